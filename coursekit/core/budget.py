@@ -1,0 +1,34 @@
+"""Limits on how hard an agent may think."""
+
+import math
+import time
+from dataclasses import dataclass
+
+
+class OutOfBudget(Exception):
+    """The work or the time for this decision is used up."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The allowance for one decision.
+
+    `work` counts expansions or simulator steps, so it gives the same play on every machine.
+    `milliseconds` is for live play and timed competitions.
+    """
+
+    work: float = math.inf
+    milliseconds: float = math.inf
+
+
+class Meter:
+    """Spends one budget, from the moment it is made."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.work_left = budget.work
+        self.deadline = time.perf_counter() + budget.milliseconds / 1000
+
+    def spend(self, work: int = 1) -> None:
+        if work > self.work_left or time.perf_counter() > self.deadline:
+            raise OutOfBudget
+        self.work_left -= work

@@ -1,0 +1,64 @@
+"""Reading and writing users' files."""
+
+import json
+import secrets
+from pathlib import Path
+from typing import Any
+
+from coursekit.core.errors import InputError
+
+MEGABYTE = 1_000_000
+
+
+def read_text(path: Path, max_megabytes: int) -> str:
+    """The text of a UTF-8 file, with any style of line ending turned into a newline."""
+    try:
+        if path.stat().st_size > max_megabytes * MEGABYTE:
+            raise InputError(f"{path}: the file is over the limit of {max_megabytes} MB.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def read_json(path: Path, max_megabytes: int) -> Any:
+    text = read_text(path, max_megabytes)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: this is not valid JSON ({error.msg}).") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{path}: the JSON is nested too deeply or has too long a number.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a file atomically: whatever happens, it holds either the old text or the new."""
+    draft = path.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write here ({error.strerror}).") from error
+
+
+def save_versioned(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:
+    """Store one of our own formats, labelled so that later releases can migrate it."""
+    write_text(path, json.dumps({"format": f"coursekit {kind}", "version": version, **fields}) + "\n")
+
+
+def load_versioned(path: Path, kind: str, version: int, **types: type | tuple[type, ...]) -> dict[str, Any]:
+    """The fields named in `types`, from a file that `save_versioned` wrote."""
+    stored = read_json(path, max_megabytes=50)
+    if not isinstance(stored, dict) or stored.get("format") != f"coursekit {kind}":
+        raise InputError(f"{path}: this is not a coursekit {kind} file.")
+    if stored.get("version") != version:
+        raise InputError(f"{path}: version {stored.get('version')!r} needs a newer coursekit.")
+    for name, expected in types.items():
+        if not isinstance(stored.get(name), expected):
+            raise InputError(f"{path}: the field {name!r} is missing or damaged.")
+    return {name: stored.get(name) for name in types}

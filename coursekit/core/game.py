@@ -1,0 +1,78 @@
+"""One interface for single-player, turn-based and simultaneous games."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar, Generic
+
+from coursekit.core.chance import Chance
+from coursekit.core.problem import State
+from coursekit.core.scene import Scene
+
+Player = int  # an index into `Game.players`
+Action = Any  # a string, a number or a tuple of those, so that it can be recorded
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """The legal actions when controls are continuous: one number from each (low, high)."""
+
+    bounds: tuple[tuple[float, float], ...]
+
+    def __contains__(self, action: Action) -> bool:
+        return (
+            isinstance(action, tuple)
+            and len(action) == len(self.bounds)
+            and all(isinstance(value, Real) for value in action)
+            and all(low <= value <= high for value, (low, high) in zip(action, self.bounds, strict=True))
+        )
+
+
+class Game(ABC, Generic[State]):
+    """The rules on one map. The game holds what never changes; a state is an immutable value."""
+
+    name: ClassVar[str]
+    time_limit: ClassVar[int]  # ticks after which a match is stopped, although the game is not over
+    ticks_per_second: ClassVar[float]  # the natural pace of a replay
+
+    players: tuple[str, ...]  # a team that acts as one is one player
+    map: str  # text from which the same game can be made again
+
+    @abstractmethod
+    def start(self, chance: Chance) -> State: ...
+
+    @abstractmethod
+    def to_move(self, state: State) -> tuple[Player, ...]:
+        """Who acts now: one player in a turn-based game, several in a simultaneous one."""
+
+    @abstractmethod
+    def legal_actions(self, state: State, player: Player) -> Sequence[Action] | Ranges: ...
+
+    @abstractmethod
+    def step(self, state: State, actions: Sequence[Action], chance: Chance) -> State:
+        """The next state, given one legal action for each player in `to_move`, in that order."""
+
+    @abstractmethod
+    def is_over(self, state: State) -> bool: ...
+
+    @abstractmethod
+    def scores(self, state: State) -> tuple[float, ...]:
+        """Each player's score so far. Higher is better."""
+
+    @abstractmethod
+    def observe(self, state: State, player: Player) -> Any:
+        """All that `player` may know."""
+
+    @abstractmethod
+    def scene(self, state: State) -> Scene: ...
+
+    def winner(self, state: State) -> Player | None:
+        """Who has won, if play stops here. Single-player games say what winning means."""
+        scores = self.scores(state)
+        best = max(scores)
+        return scores.index(best) if len(scores) > 1 and scores.count(best) == 1 else None
+
+    def report(self, state: State, player: Player) -> Mapping[str, Any]:
+        """The game's own fields for `coursekit play --json`."""
+        return {}

@@ -1,0 +1,118 @@
+"""Pictures as plain data, so that one description serves stills, replays and widgets.
+
+Every length is in the scene's own units. x grows to the right and y downward.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape:
+    fill: str | None = None  # colours are "#rrggbb"
+    stroke: str | None = None
+    thickness: float = 0.0
+    alpha: float = 1.0
+    layer: str = ""  # a named layer is an overlay, which the viewer can switch off
+    key: str = ""  # shapes with the same key in consecutive frames glide from one to the next
+
+
+@dataclass(frozen=True)
+class Circle(Shape):
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass(frozen=True)
+class Rect(Shape):
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float = 0.0
+
+
+@dataclass(frozen=True)
+class Line(Shape):
+    points: tuple[Point, ...]
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Polygon(Shape):
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Text(Shape):
+    """One line, centred vertically on y. A stroke gives it a halo."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    align: Literal["left", "center", "right"] = "center"
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Tiles(Shape):
+    """Unit squares from the origin, one per character. The stroke rules lines between them."""
+
+    rows: tuple[str, ...]
+    colours: tuple[tuple[str, str], ...]  # (character, colour); other characters are left clear
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    highlight: int | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Scene:
+    width: float
+    height: float
+    shapes: Sequence[Shape]  # back to front
+    caption: str = ""
+    legend: tuple[tuple[str, str], ...] = ()  # (label, colour)
+    stats: tuple[tuple[str, str], ...] = ()  # (label, value), shown above a replay
+    table: Table | None = None  # shown beside a replay
+    camera: Point = (0.0, 0.0)  # the top left of the view, in worlds that scroll
+
+    def plus(self, shapes: Iterable[Shape] = (), **changes: Any) -> "Scene":
+        """A copy with more shapes on top, and any other fields changed."""
+        return replace(self, shapes=(*self.shapes, *shapes), **changes)
+
+    def overlaid(self, shapes: Iterable[Shape]) -> "Scene":
+        """A copy with more shapes over the ground but under the actors, which are the keyed shapes."""
+        ground = next((i for i, shape in enumerate(self.shapes) if shape.key), len(self.shapes))
+        return replace(self, shapes=(*self.shapes[:ground], *shapes, *self.shapes[ground:]))
+
+    def __repr__(self) -> str:
+        return f"<Scene: {self.caption}>" if self.caption else "<Scene>"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        from coursekit.core import poster  # matplotlib is slow to import
+
+        return poster.png(self), {"width": poster.display_width(self)}
+
+
+def arrow(tail: Point, tip: Point, colour: str, thickness: float) -> list[Shape]:
+    angle = math.atan2(tip[1] - tail[1], tip[0] - tail[0])
+
+    def behind_tip(distance: float, turn: float) -> Point:
+        return tip[0] - distance * math.cos(angle + turn), tip[1] - distance * math.sin(angle + turn)
+
+    head = 4 * thickness
+    return [
+        Line((tail, behind_tip(0.8 * head, 0)), stroke=colour, thickness=thickness),
+        Polygon((tip, behind_tip(head, 0.45), behind_tip(head, -0.45)), fill=colour),
+    ]
