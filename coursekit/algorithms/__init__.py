@@ -1,0 +1,1 @@
+"""The algorithms that the lessons build, in plain Python and blind to any game."""

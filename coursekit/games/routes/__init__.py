@@ -1,0 +1,1 @@
+"""Finding routes on road maps and grids. These are search problems rather than games."""

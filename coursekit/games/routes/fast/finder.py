@@ -1,0 +1,72 @@
+"""Compiled path finding, as Python sees it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coursekit.core.errors import unknown
+from coursekit.games.routes.fast import astar, jps, workspace
+from coursekit.games.routes.grid import Cell, Grid
+from coursekit.kernels.heap import new_heap
+
+METHODS = ("astar", "jps")
+
+
+@dataclass(frozen=True, eq=False)
+class GridPath:
+    cells: NDArray[np.int32]  # the (x, y) of every cell from the start to the goal
+    length: float
+    expanded: int
+
+
+class PathFinder:
+    """Answers any number of shortest-path queries on one grid, one at a time."""
+
+    def __init__(self, grid: Grid, method: str = "jps") -> None:
+        if method not in METHODS:
+            raise unknown("method", method, METHODS)
+        self.grid, self.method = grid, method
+        cells = grid.width * grid.height
+        self._legal_moves = np.frombuffer(grid.legal_moves, np.uint8)
+        self._searches = np.zeros(1, workspace.SEARCH).view(np.recarray)
+        self._searches["width"] = grid.width
+        self._nodes = np.zeros(cells, workspace.NODE).view(np.recarray)
+        self._path = np.empty((cells, 2), np.int32)
+        # No more than this goes on the fringe between two looks at its size: 8 cells for each step
+        # of a run, and no run is longer than the grid.
+        self._room_needed = 8 * (max(grid.width, grid.height) + 1)
+        self._fringe = new_heap(2 * self._room_needed)
+        if method == "jps":
+            self._runs = np.empty((cells, 4), np.int16)
+            jps.measure_runs(self._legal_moves, grid.width, self._runs)
+
+    def find(self, start: Cell, goal: Cell) -> GridPath | None:
+        """A shortest path, or None if the goal cannot be reached."""
+        self.grid.require_open(start, goal)
+        ends = (int(y) * self.grid.width + int(x) for x, y in (start, goal))
+        workspace.begin(self._searches, self._nodes, self._fringe, *ends)
+        while (outcome := self._search()) == workspace.PAUSED:
+            self._make_room()
+        if outcome == workspace.NO_PATH:
+            return None
+        steps, diagonals = workspace.trace_back(self._searches, self._nodes, self._path)
+        length = steps - diagonals + diagonals * math.sqrt(2)
+        return GridPath(self._path[-1 - steps :].copy(), length, int(self._searches["expanded"][0]))
+
+    def _search(self) -> int:
+        memory = self._searches, self._nodes, self._fringe, self._legal_moves, self._room_needed
+        return jps.jps(*memory, self._runs) if self.method == "jps" else astar.astar(*memory)
+
+    def _make_room(self) -> None:
+        old = self._fringe
+        if self._searches["fringe_size"][0] + self._room_needed > len(old):
+            self._fringe = new_heap(2 * len(old))
+            self._fringe[: len(old)] = old
+
+
+def warm_up() -> None:
+    """Compile both searches, or load them from the cache."""
+    for method in METHODS:
+        PathFinder(Grid([".."]), method).find((0, 0), (1, 0))

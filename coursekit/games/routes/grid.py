@@ -1,0 +1,97 @@
+"""Grids with eight-way moves, under the rules of the Moving AI benchmarks.
+
+A straight step costs 1 and a diagonal step √2. A diagonal step may not cut a corner: both cells
+that it passes between must be open.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from coursekit.core.errors import InputError
+
+Cell = tuple[int, int]  # (x, y), from the top left
+Direction = tuple[int, int]
+
+OPEN, WALL = ".", "#"
+MAX_SIDE = 4096
+
+# √2, rounded up to 28 binary places. Sums of such numbers are exact, so routes of equal length tie
+# exactly. With math.sqrt(2) they differ in the last digit, and A* keeps "improving" on them.
+DIAGONAL = math.ceil(math.sqrt(2) * 2**28) / 2**28
+
+STRAIGHTS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+DIAGONALS = ((1, 1), (-1, 1), (-1, -1), (1, -1))  # DIAGONALS[i] = STRAIGHTS[i] + STRAIGHTS[i + 1]
+DIRECTIONS = STRAIGHTS + DIAGONALS
+COSTS = (1.0,) * 4 + (DIAGONAL,) * 4
+
+# For each set of legal directions, written as one bit per direction: its (direction, cost) pairs.
+_MOVES = [[(DIRECTIONS[i], COSTS[i]) for i in range(8) if bits >> i & 1] for bits in range(256)]
+
+
+class Grid:
+    """An unchanging map, made from rows of "." for open cells and "#" for walls."""
+
+    def __init__(self, rows: str | Iterable[str]) -> None:
+        self.rows = tuple(rows.split() if isinstance(rows, str) else rows)
+        self.height, self.width = len(self.rows), len(self.rows[0]) if self.rows else 0
+        if not (0 < self.width <= MAX_SIDE and self.height <= MAX_SIDE):
+            raise InputError(f"A grid must have from 1 to {MAX_SIDE} cells on each side.")
+        for number, row in enumerate(self.rows, start=1):
+            if len(row) != self.width or set(row) - {OPEN, WALL}:
+                raise InputError(f"Row {number} must be {self.width} characters, each {OPEN!r} or {WALL!r}.")
+
+    def __repr__(self) -> str:
+        return f"<Grid {self.width} × {self.height}>"
+
+    def is_open(self, x: int, y: int) -> bool:
+        """False for walls, and for everything off the map."""
+        return 0 <= x < self.width and 0 <= y < self.height and self.rows[y][x] == OPEN
+
+    def open_cells(self) -> list[Cell]:
+        return [(x, y) for y, row in enumerate(self.rows) for x, tile in enumerate(row) if tile == OPEN]
+
+    def require_open(self, *cells: Cell) -> None:
+        for cell in cells:
+            if not self.is_open(*cell):
+                raise InputError(f"{cell} is not an open cell of this {self.width} × {self.height} map.")
+
+    def successors(self, cell: Cell) -> list[tuple[Direction, Cell, float]]:
+        x, y = cell
+        moves = _MOVES[self.legal_moves[y * self.width + x]]
+        return [(step, (x + step[0], y + step[1]), cost) for step, cost in moves]
+
+    @cached_property
+    def legal_moves(self) -> bytes:
+        """One byte per cell, row by row, in which bit i says that DIRECTIONS[i] is legal."""
+        import numpy as np
+
+        tiles = np.frombuffer("".join(self.rows).encode(), np.uint8).reshape(self.height, self.width)
+        padded = np.pad(tiles == ord(OPEN), 1)
+
+        def open_at(dx: int, dy: int) -> "np.ndarray":
+            return padded[1 + dy : 1 + dy + self.height, 1 + dx : 1 + dx + self.width]
+
+        bits = np.zeros_like(tiles)
+        for i, (dx, dy) in enumerate(DIRECTIONS):
+            bits |= (open_at(0, 0) & open_at(dx, dy) & open_at(dx, 0) & open_at(0, dy)).view(np.uint8) << i
+        return bits.tobytes()
+
+
+@dataclass(frozen=True)
+class GridProblem:
+    """Walk from `start` to `goal`. A state is a cell."""
+
+    grid: Grid
+    start: Cell
+    goal: Cell
+
+    def __post_init__(self) -> None:
+        self.grid.require_open(self.start, self.goal)
+
+    def is_goal(self, cell: Cell) -> bool:
+        return cell == self.goal
+
+    def successors(self, cell: Cell) -> list[tuple[Direction, Cell, float]]:
+        return self.grid.successors(cell)

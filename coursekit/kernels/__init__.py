@@ -1,0 +1,1 @@
+"""Building blocks for compiled code. Importing one costs a second, so do it late."""
