@@ -1,0 +1,113 @@
+"""Playing one game between agents."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from coursekit.core.agent import Agent, Decision, PerGame
+from coursekit.core.budget import Budget
+from coursekit.core.chance import Chance, derive_seed
+from coursekit.core.errors import InputError
+from coursekit.core.game import Action, Game, Player, Ranges
+from coursekit.core.record import Record
+from coursekit.core.scene import Scene
+
+
+class IllegalAction(InputError):
+    def __init__(self, game: Game[Any], player: Player, action: Action, legal: object) -> None:
+        super().__init__(
+            f"The {game.players[player]} agent chose {action!r:.80}, which is not in {legal!r:.200}."
+        )
+        self.player = player
+
+
+@dataclass(frozen=True)
+class Match:
+    record: Record
+    state: Any  # the last one
+    scores: tuple[float, ...]
+    winner: Player | None
+    finished: bool  # False if the time limit stopped a game that was not over
+    cpu_ms_per_decision: tuple[float, ...]
+    scenes: list[Scene]  # empty unless the match was filmed
+
+    @property
+    def ticks(self) -> int:
+        return len(self.record.actions)
+
+
+class Seat:
+    """One player's agent for one game, and the time that it has used."""
+
+    def __init__(self, agent: Agent | PerGame, rng: Random, budget: Budget) -> None:
+        self.agent = agent.make(rng, budget) if isinstance(agent, PerGame) else agent
+        self.decisions, self.cpu_seconds = 0, 0.0
+
+    def decide(self, observation: Any) -> Decision:
+        began = time.process_time()
+        choice = self.agent(observation)
+        self.cpu_seconds += time.process_time() - began
+        self.decisions += 1
+        return choice if isinstance(choice, Decision) else Decision(choice, list)
+
+
+def play(
+    game: Game[Any],
+    agents: Sequence[Agent | PerGame],
+    *,
+    seed: int = 0,
+    ticks: int | None = None,
+    budget: Budget | None = None,
+    film: bool = False,
+) -> Match:
+    """Play to the end, or for at most `ticks`. The same seed gives the same game.
+
+    With `film`, the match keeps a scene of every tick, overlaid with the first agent's thinking.
+    """
+    if len(agents) != len(game.players):
+        raise InputError(f"{game.name} needs {len(game.players)} agents, not {len(agents)}.")
+    seats = [
+        Seat(agent, Random(derive_seed(seed, "agent", i)), budget or Budget())
+        for i, agent in enumerate(agents)
+    ]
+    chance = Chance.seeded(seed)
+    state = game.start(chance)
+    history: list[tuple[Action, ...]] = []
+    scenes = []
+    while not game.is_over(state) and len(history) < (game.time_limit if ticks is None else ticks):
+        decisions = {
+            player: seats[player].decide(game.observe(state, player)) for player in game.to_move(state)
+        }
+        history.append(tuple(_legal(game, state, p, decision.action) for p, decision in decisions.items()))
+        if film:
+            scenes.append(game.scene(state).overlaid(decisions[0].sketch() if 0 in decisions else ()))
+        state = game.step(state, history[-1], chance)
+    if film:
+        scenes.append(game.scene(state).plus(caption=_ending(game, state)))
+    return Match(
+        record=Record(game.name, game.map, seed, tuple(history)),
+        state=state,
+        scores=game.scores(state),
+        winner=game.winner(state),
+        finished=game.is_over(state),
+        cpu_ms_per_decision=tuple(1000 * seat.cpu_seconds / max(1, seat.decisions) for seat in seats),
+        scenes=scenes,
+    )
+
+
+def _legal(game: Game[Any], state: Any, player: Player, action: Action) -> Action:
+    """The game's own form of the action, so that a list or a numpy number is recorded plainly."""
+    legal = game.legal_actions(state, player)
+    action = action.tolist() if hasattr(action, "tolist") else action
+    action = tuple(action) if isinstance(action, list) else action
+    if action not in legal:
+        raise IllegalAction(game, player, action, legal)
+    return tuple(map(float, action)) if isinstance(legal, Ranges) else legal[legal.index(action)]
+
+
+def _ending(game: Game[Any], state: Any) -> str:
+    winner = game.winner(state)
+    result = "Nobody wins." if winner is None else f"{game.players[winner].capitalize()} wins."
+    return result if game.is_over(state) else f"Time is up. {result}"

@@ -1,0 +1,44 @@
+"""Gem rush behind the game interface."""
+
+from collections.abc import Sequence
+
+from coursekit.core.chance import Chance
+from coursekit.core.game import Game, Player
+from coursekit.core.scene import Scene
+from coursekit.games.gems import files, rules, scene
+from coursekit.games.gems.rules import State, View
+
+
+class Gems(Game[State]):
+    name = "gems"
+    time_limit = 150
+    ticks_per_second = 5
+    players = scene.PLAYERS
+
+    def __init__(self, map: str = files.GARDEN) -> None:
+        self.rows, self.floor, self.starts = files.parse_map(map)
+        self.map = "\n".join(self.rows)
+
+    def start(self, chance: Chance) -> State:
+        return rules.restock(self.floor, State(self.starts, (), (0, 0)), chance)
+
+    def to_move(self, state: State) -> tuple[Player, ...]:
+        return 0, 1
+
+    def legal_actions(self, state: State, player: Player) -> list[str]:
+        return list(rules.MOVES)
+
+    def step(self, state: State, actions: Sequence[str], chance: Chance) -> State:
+        return rules.step(self.floor, state, actions, chance)
+
+    def is_over(self, state: State) -> bool:
+        return max(state.scores) >= rules.TARGET
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return state.scores
+
+    def observe(self, state: State, player: Player) -> View:
+        return View(state.robots[player], state.robots[1 - player], state.gems, self.floor)
+
+    def scene(self, state: State) -> Scene:
+        return scene.draw(self.rows, state)

@@ -1,0 +1,1 @@
+"""The widgets and demonstrations that belong to one game."""

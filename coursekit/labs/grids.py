@@ -1,0 +1,187 @@
+"""Demonstrations on grids."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from tqdm import tqdm
+
+from coursekit.algorithms.heuristics import all_edges, broken_edges, inconsistencies, overestimates, verdict
+from coursekit.algorithms.search import astar, best_first, deepest_first
+from coursekit.algorithms.trace import Search, Strategy, Trace, strategy
+from coursekit.core.palette import DEEP_BLUE, MIST, ORANGE, PINK, SKY, WHITE
+from coursekit.core.scene import Scene
+from coursekit.games.routes import grid_scene as scenes
+from coursekit.games.routes import maps
+from coursekit.games.routes.distances import Estimate, flood, octile
+from coursekit.games.routes.grid import Cell, Direction, Grid, GridProblem
+from coursekit.games.routes.jump_points import JumpProblem, Scan, jump
+from coursekit.views import charts
+from coursekit.views.replay import Replay
+
+REPLAY_SECONDS = 6
+MAX_ARROWS = 150
+SHADES = 24
+
+
+def ordered_by(
+    priority: Callable[[float, float], object], search: Callable[..., list[Cell] | None] = best_first
+) -> Strategy:
+    """Best-first `search`, with its fringe sorted by priority(g, h)."""
+    return Strategy(
+        lambda problem, h: search(problem, lambda cell, g: priority(g, h(cell))), priority, reopens=True
+    )
+
+
+def trace(
+    problem: GridProblem, estimate: Estimate = octile, search: Search | Strategy = astar
+) -> Trace[Cell]:
+    """Run `search(problem, h)`, where h is `estimate` from a cell to the goal."""
+    how = search if isinstance(search, Strategy) else replace(strategy("A*"), search=search)
+    return Trace(problem, how, lambda cell: estimate(cell, problem.goal))
+
+
+def show(problem: GridProblem, estimate: Estimate = octile, search: Search | Strategy = astar) -> Scene:
+    """Where a search has been by the time that it finishes."""
+    return scenes.result_scene(problem, trace(problem, estimate, search))
+
+
+def watch(
+    problem: GridProblem, estimate: Estimate = octile, search: Search | Strategy = astar, title: str = "A*"
+) -> Replay:
+    frames = list(scenes.search_scenes(problem, trace(problem, estimate, search)))
+    return Replay(frames, title, per_second=len(frames) / REPLAY_SECONDS, autoplay=True)
+
+
+def watch_jumps(problem: GridProblem, scan: Scan = jump, search: Search = astar) -> Replay:
+    jumps = JumpProblem(problem.grid, problem.start, problem.goal, scan)
+    frames = list(scenes.jump_scenes(jumps, Trace(jumps, replace(strategy("A*"), search=search), jumps.h)))
+    return Replay(frames, "Jump point search", per_second=len(frames) / REPLAY_SECONDS, autoplay=True)
+
+
+def audit(problem: GridProblem, estimate: Estimate, find_broken: Callable[..., Any] = broken_edges) -> Scene:
+    """Test an estimate for admissibility and consistency, and mark the cells and steps at fault."""
+
+    def h(cell: Cell) -> float:
+        return estimate(cell, problem.goal)
+
+    too_high, broken = overestimates(problem, h), list(find_broken(all_edges(problem), h))
+    arrows = [shape for a, b, _ in broken[:MAX_ARROWS] for shape in scenes.step_arrow(a, b)]
+    paint = {claim.state: DEEP_BLUE for claim in too_high}
+    scene = scenes.grid_scene(problem.grid, goal=problem.goal, paint=paint, under=arrows)
+    legend = (("wall", MIST), ("h is too high", DEEP_BLUE), ("h falls too fast", PINK))
+    return scene.plus(caption=verdict(too_high, inconsistencies(problem, h)), legend=legend)
+
+
+def steps_from(problem: GridProblem) -> Scene:
+    """An arrow to each successor of the start."""
+    cells = (cell for _, cell, _ in problem.successors(problem.start))
+    arrows = [shape for cell in cells for shape in scenes.step_arrow(problem.start, cell, SKY)]
+    return scenes.grid_scene(problem.grid, start=problem.start, under=arrows)
+
+
+def walk(problem: GridProblem) -> Scene:
+    """A shortest path, with no sign of the search for it."""
+    found = trace(problem, search=ordered_by(deepest_first))
+    caption = f"Length {found.cost:.2f}"
+    return scenes.grid_scene(
+        problem.grid, start=problem.start, goal=problem.goal, path=found.path or (), caption=caption
+    )
+
+
+def straight_run(problem: GridProblem, direction: Direction) -> Scene:
+    """Where a straight run from the start has to stop."""
+    stop = jump(problem.grid, problem.start, direction, problem.goal)
+    marks = [*scenes.step_arrow(problem.start, stop, SKY), scenes.ring(stop, ORANGE)] if stop else []
+    return scenes.grid_scene(problem.grid, start=problem.start, goal=problem.goal, under=marks)
+
+
+def flood_from(grid: Grid, landmark: Cell) -> Scene:
+    """Every cell, shaded by its true distance from the landmark."""
+    distance = flood(grid, landmark)
+    furthest, shades = max(distance.values()) or 1, colormaps["viridis"].resampled(SHADES)
+    paint = {cell: to_hex(shades(d / furthest)) for cell, d in distance.items()}
+    legend = (
+        ("wall", MIST),
+        ("near the ring", to_hex(shades(0.0))),
+        (f"{furthest:.0f} away", to_hex(shades(1.0))),
+    )
+    return scenes.grid_scene(grid, paint=paint, under=[scenes.ring(landmark, WHITE)]).plus(legend=legend)
+
+
+def walks(make_map: Callable[..., Grid], count: int = 20) -> list[GridProblem]:
+    """A seeded walk across each of `count` maps, such as `maps.ruins` makes."""
+    return [maps.across(make_map(seed=seed)) for seed in range(count)]
+
+
+def _measure(
+    problems: Sequence[GridProblem], estimate: Estimate, search: Search
+) -> tuple[list[float], list[float]]:
+    """For each problem, the expansions, and the percentage by which the path is too long."""
+    traces = [trace(problem, estimate, search) for problem in problems]
+    best = [trace(problem).cost for problem in problems]
+    return [len(t.expanded) for t in traces], [
+        100 * (t.cost / b - 1) for t, b in zip(traces, best, strict=True)
+    ]
+
+
+def compare(
+    problems: Sequence[GridProblem], estimates: Mapping[str, Estimate], search: Search = astar
+) -> charts.Chart:
+    results = {name: _measure(problems, estimate, search) for name, estimate in estimates.items()}
+    work, excess = ({name: result[i] for name, result in results.items()} for i in (0, 1))
+    return charts.compare({"Cells expanded": work, "% longer than the shortest path": excess})
+
+
+def sweep(
+    families: Mapping[str, Sequence[GridProblem]],
+    weighted: Callable[..., list[Cell] | None],
+    weights: Sequence[float],
+) -> charts.Chart:
+    """Run `weighted(problem, h, weight)` at each weight, on each family of problems."""
+    work: dict[str, list[float]] = {name: [] for name in families}
+    excess: dict[str, list[float]] = {name: [] for name in families}
+    for weight in tqdm(weights, leave=False, delay=1):
+        for name, problems in families.items():
+            expansions, percentages = _measure(problems, octile, partial(_with_weight, weighted, weight))
+            work[name].append(fmean(expansions))
+            excess[name].append(fmean(percentages))
+    return charts.curves(
+        "weight", weights, {"Mean expansions": work, "Mean % longer than the shortest": excess}
+    )
+
+
+def _with_weight(
+    weighted: Callable[..., list[Cell] | None], weight: float, *arguments: object
+) -> list[Cell] | None:
+    return weighted(*arguments, weight)
+
+
+def time_trial(grid: Grid, search: Search = astar, queries: int = 5) -> charts.Chart:
+    """Time `search`, and the two compiled searches, on the same seeded walks."""
+    with tqdm(total=queries, desc="compiling", leave=False) as progress:
+        from coursekit.games.routes.fast.finder import PathFinder, warm_up
+
+        warm_up()
+        progress.set_description("searching")
+        solvers: dict[str, Callable[[Cell, Cell], object]] = {
+            "A* in Python": lambda a, b: search(GridProblem(grid, a, b), lambda cell: octile(cell, b)),
+            "A*, compiled": PathFinder(grid, "astar").find,
+            "jump points, compiled": PathFinder(grid, "jps").find,
+        }
+        rng, cells = Random(0), grid.open_cells()
+        milliseconds: dict[str, list[float]] = {name: [] for name in solvers}
+        for _ in range(queries):
+            start, goal = rng.sample(cells, 2)
+            for name, solve in solvers.items():
+                began = time.perf_counter()
+                solve(start, goal)
+                milliseconds[name].append(1000 * (time.perf_counter() - began))
+            progress.update()
+    return charts.compare({f"Milliseconds per walk on a {grid.width} × {grid.height} map": milliseconds})

@@ -1,0 +1,143 @@
+"""Widgets and demonstrations for road maps."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+import ipywidgets
+
+from coursekit.algorithms.heuristics import inconsistencies, overestimates, verdict
+from coursekit.algorithms.search import path_cost, uniform_cost
+from coursekit.algorithms.trace import STRATEGIES, Search, Strategy, Trace, strategy
+from coursekit.core.problem import Heuristic
+from coursekit.core.scene import Point, Scene
+from coursekit.games.routes import romania
+from coursekit.games.routes.road_scene import fault_marks, road_scene, search_scenes
+from coursekit.games.routes.roads import Errands, RouteProblem, TourProblem
+from coursekit.views import charts
+from coursekit.views.replay import Replay
+from coursekit.views.stage import Explorer
+
+CLICK_RADIUS = 24
+STEPS_PER_SECOND = 1.2
+
+
+def show(problem: RouteProblem, path: Sequence[str] | None = None, h: Heuristic[str] | None = None) -> Scene:
+    """The map, with a path on it, or a heuristic's value beside each place."""
+    notes = {place: f"{h(place):g}" for place in problem.map.places} if h else {}
+    caption = f"{', '.join(path)}: {path_cost(problem, list(path)):g} km" if path else ""
+    return road_scene(
+        problem.map, ends=(problem.start, problem.goal), path=path or (), notes=notes, caption=caption
+    )
+
+
+def show_tour(problem: TourProblem, path: Sequence[Errands]) -> Scene:
+    cities = [city for city, _ in path]
+    order = dict.fromkeys(city for city in cities if city in problem.stops)
+    notes = {city: f"stop {number}" for number, city in enumerate(order, start=1)}
+    caption = f"{', '.join(cities)}: {path_cost(problem, list(path)):g} km"
+    return road_scene(
+        problem.map, ends=[problem.depot], path=cities, notes=notes, fringe=order, caption=caption
+    )
+
+
+def watch(
+    problem: RouteProblem,
+    algorithm: str = "A*",
+    search: Search | None = None,
+    h: Heuristic[str] | None = None,
+) -> Replay:
+    """Step through a search. `search(problem, h)` is a version of `algorithm` to run instead of ours."""
+    how = replace(strategy(algorithm), search=search) if search else strategy(algorithm)
+    trace = Trace(problem, how, h or romania.straight_line_to(problem.goal))
+    title = f"{algorithm[0].upper()}{algorithm[1:]} from {problem.start} to {problem.goal}"
+    return Replay(search_scenes(problem, trace), title, per_second=STEPS_PER_SECOND)
+
+
+def audit(problem: RouteProblem, h: Heuristic[str]) -> Scene:
+    """Test h for admissibility and consistency, and mark every place and road at fault."""
+    too_high, too_steep = overestimates(problem, h), inconsistencies(problem, h)
+    marks = fault_marks(problem.map, [o.state for o in too_high], [(i.state, i.successor) for i in too_steep])
+    notes = {place: f"h = {h(place):g}" for place in problem.map.places}
+    ends = problem.start, problem.goal
+    return road_scene(problem.map, ends=ends, notes=notes, under=marks, caption=verdict(too_high, too_steep))
+
+
+def compare(searches: Mapping[str, Search]) -> charts.Chart:
+    """Run each `search(problem, h)` between every pair of Romanian cities."""
+    km = romania.road_distances()
+    work: dict[str, list[float]] = {name: [] for name in searches}
+    detour: dict[str, list[float]] = {name: [] for name in searches}
+    for start, goal in permutations(romania.CITIES, 2):
+        for name, search in searches.items():
+            trace = Trace(romania.trip(start, goal), Strategy(search), romania.straight_line_to(goal))
+            work[name].append(len(trace.expanded))
+            detour[name].append(trace.cost - km[start][goal])
+    return charts.compare({"Cities expanded": work, "km longer than the shortest route": detour})
+
+
+class RoadTrip(Explorer):
+    """Drive by clicking on a neighbouring place. Click a place on the trail to go back to it."""
+
+    def __init__(self, problem: RouteProblem) -> None:
+        self.problem, self.trail = problem, [problem.start]
+        super().__init__([], self.click)
+
+    def click(self, kind: str, point: Point) -> None:
+        places = self.problem.map.places
+        place = min(places, key=lambda place: math.dist(places[place], point))
+        if kind != "down" or math.dist(places[place], point) > CLICK_RADIUS:
+            return
+        if place in self.trail:
+            del self.trail[self.trail.index(place) + 1 :]
+        elif place in self._choices():
+            self.trail.append(place)
+        self.refresh()
+
+    def _choices(self) -> list[str]:
+        here = self.trail[-1]
+        return (
+            []
+            if self.problem.is_goal(here)
+            else [p for p in self.problem.map.neighbours[here] if p not in self.trail]
+        )
+
+    def draw(self) -> Replay:
+        problem, driven = self.problem, path_cost(self.problem, self.trail)
+        caption = "Click an orange city to drive there, or a blue one to go back."
+        if problem.is_goal(self.trail[-1]):
+            spare = driven - path_cost(problem, uniform_cost(problem) or [])
+            caption = f"You made it, but there is a route {spare:g} km shorter. Click a blue city to go back."
+            caption = (
+                caption if spare else "You made it, and no route is shorter. How could you be sure of that?"
+            )
+        ends = problem.start, problem.goal
+        scene = road_scene(
+            problem.map, ends=ends, path=self.trail, expanded=self.trail, fringe=self._choices()
+        )
+        scene = scene.plus(caption=caption, stats=(("driven", f"{driven:g} km"),))
+        return Replay([scene], f"Drive from {problem.start} to {problem.goal}")
+
+
+class RouteExplorer(Explorer):
+    """Choose two cities and an algorithm, and step through. `searches` replaces our versions."""
+
+    def __init__(
+        self, start: str = "Arad", goal: str = "Bucharest", searches: Mapping[str, Search] | None = None
+    ) -> None:
+        self.searches = searches or {}
+        self.start = ipywidgets.Dropdown(
+            description="From", options=list(romania.CITIES), value=romania.city(start)
+        )
+        self.goal = ipywidgets.Dropdown(
+            description="To", options=list(romania.CITIES), value=romania.city(goal)
+        )
+        self.algorithm = ipywidgets.Dropdown(description="Algorithm", options=list(STRATEGIES), value="A*")
+        super().__init__([self.start, self.goal, self.algorithm])
+
+    def draw(self) -> Replay:
+        name = self.algorithm.value
+        replay = watch(romania.trip(self.start.value, self.goal.value), name, self.searches.get(name))
+        replay.poster = replay.scenes[0]  # the still should not give the route away
+        return replay

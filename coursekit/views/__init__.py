@@ -1,0 +1,1 @@
+"""Ways to look at scenes: the replay player, the interactive stage and charts."""

@@ -1,0 +1,88 @@
+"""Charts in the course's colours."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import matplotlib
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from coursekit.core import palette, poster
+
+Samples = Mapping[str, Sequence[float]]  # for each contestant, one value per trial
+
+PANEL_INCHES, PAGE_DPI = 4.0, 92
+
+
+@dataclass(frozen=True, repr=False)
+class Chart:
+    description: str
+    png: bytes
+    width: int
+
+    def __repr__(self) -> str:
+        return f"<Chart: {self.description}>"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.png, {"width": self.width}
+
+
+def compare(panels: Mapping[str, Samples]) -> Chart:
+    """For each measure, a bar for each contestant's mean and a dot for each trial."""
+    jitter = Random(0)
+    names = list(next(iter(panels.values())))
+    with _panels(panels, height=0.9 + 0.48 * len(names), sharey=True) as (figure, all_axes):
+        for axes, samples in zip(all_axes, panels.values(), strict=True):
+            for row, values in enumerate(samples.values()):
+                mean = fmean(values)
+                axes.barh(row, mean, 0.66, color=palette.DEEP_BLUE)
+                rows = [row + jitter.uniform(-0.24, 0.24) for _ in values]
+                axes.scatter(values, rows, s=7, color=palette.SKY, alpha=0.6, linewidths=0, clip_on=False)
+                label = f"{mean:,.0f}" if mean >= 100 else f"{mean:.3g}"
+                axes.text(1.03, row, label, transform=axes.get_yaxis_transform(), va="center", weight="bold")
+            axes.set_yticks(range(len(names)), names, color=palette.WHITE)
+            axes.set(ylim=(len(names) - 0.5, -0.5), xlim=(0, None))
+        return _finish(figure, panels)
+
+
+def curves(x_label: str, xs: Sequence[float], panels: Mapping[str, Samples]) -> Chart:
+    """For each measure, a line for each contestant as one setting changes."""
+    with _panels(panels, height=3.0, sharey=False) as (figure, all_axes):
+        for axes, lines in zip(all_axes, panels.values(), strict=True):
+            for name, ys in lines.items():
+                axes.plot(xs, ys, label=name, markersize=4.5)
+            axes.set(xlabel=x_label, ylim=(0, None))
+            axes.legend(frameon=False)
+        return _finish(figure, panels)
+
+
+@contextmanager
+def _panels(
+    titles: Mapping[str, Samples], height: float, sharey: bool
+) -> Iterator[tuple[Figure, list[Axes]]]:
+    style: Any = {
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), palette.NIGHT),
+        **dict.fromkeys(("axes.labelcolor", "xtick.color", "ytick.color"), palette.MIST),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right"), False),
+        "axes.edgecolor": palette.SLATE,
+        "axes.prop_cycle": cycler(color=palette.SERIES, marker=list("os^Dv*")),
+        "figure.constrained_layout.w_pad": 0.12,
+        "figure.constrained_layout.h_pad": 0.12,
+        "text.color": palette.WHITE,
+    }
+    with matplotlib.rc_context(style):
+        figure = Figure((PANEL_INCHES * max(1.5, len(titles)), height), layout="constrained")
+        all_axes = list(figure.subplots(1, len(titles), sharey=sharey, squeeze=False)[0])
+        for axes, title in zip(all_axes, titles, strict=True):
+            axes.set_title(title, loc="left", fontsize=10.5)
+        yield figure, all_axes
+
+
+def _finish(figure: Figure, titles: Mapping[str, Samples]) -> Chart:
+    png = poster.compress(figure, PAGE_DPI * poster.SHARPNESS)
+    return Chart("; ".join(titles), png, round(figure.get_figwidth() * PAGE_DPI))

@@ -1,0 +1,52 @@
+"""Scenes packed for the browser. player.js holds the other half of this format."""
+
+import base64
+import gzip
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import Any
+
+from coursekit.core.scene import Scene, Shape
+
+DECIMALS = 3
+
+
+def pack(scenes: Iterable[Scene], **settings: Any) -> str:
+    """Gzipped JSON in base64, which is also safe to put anywhere in a page.
+
+    A shape is stored once however many frames show it, and a frame lists its shapes' numbers.
+    """
+    numbers: dict[Shape, int] = {}
+    frames = [
+        vars(scene)
+        | {
+            "shapes": [numbers.setdefault(shape, len(numbers)) for shape in scene.shapes],
+            "table": scene.table and vars(scene.table),
+        }
+        for scene in scenes
+    ]
+    shapes = [{"kind": type(shape).__name__, **vars(shape)} for shape in numbers]
+    text = json.dumps(_plain({"frames": frames, "shapes": shapes, **settings}), separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def script() -> str:
+    """The renderer and the player, as one piece of JavaScript that defines `Player`."""
+    folder = files(__package__)
+    style, renderer, player = (
+        folder.joinpath(name).read_text(encoding="utf-8")
+        for name in ("player.css", "renderer.js", "player.js")
+    )
+    return f"const STYLE = {json.dumps(style)};\n{renderer}\n{player}"
+
+
+def _plain(value: Any) -> Any:
+    """Short floats, and Python's own numbers in place of numpy's."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return round(float(value), DECIMALS)

@@ -1,0 +1,225 @@
+// The controls around the renderer. A shadow root keeps the page's styles and ours apart.
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
+const LONGEST_TICK = 0.1; // seconds; after a stall, carry on rather than leap ahead
+const ICONS = {
+  play: "M8 5v14l11-7z",
+  pause: "M6.5 5h4v14h-4zm7 0h4v14h-4z",
+  again: "M12 5V2L7 6l5 4V7a5.5 5.5 0 1 1-5.5 5.5h-2A7.5 7.5 0 1 0 12 5z",
+  back: "M7 6h2v12H7zm11 0v12l-8-6z",
+  forward: "M15 6h2v12h-2zM6 6v12l8-6z",
+  enlarge: "M5 5h5v2H7v3H5zm9 0h5v5h-2V7h-3zM5 14h2v3h3v2H5zm12 0h2v5h-5v-2h3z",
+};
+
+const iconButton = (name, label) =>
+  `<button class="${name}" title="${label}" aria-label="${label}">
+     <svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg></button>`;
+
+const MARKUP = `
+  <div class="card" tabindex="0" role="group">
+    <header><span class="title"></span><span class="stats"></span></header>
+    <div class="middle">
+      <div class="picture"><canvas role="img"></canvas></div>
+      <aside><div class="sheet"><table></table></div></aside>
+    </div>
+    <p class="caption"></p>
+    <div class="controls">
+      ${iconButton("play", "Play")} ${iconButton("back", "Step back")} ${iconButton("forward", "Step forward")}
+      <input class="scrubber" type="range" min="0" value="0" aria-label="Position">
+      <span class="counter"></span>
+      <select class="speed" aria-label="Speed">
+        ${SPEEDS.map((speed) => `<option value="${speed}" ${speed === 1 ? "selected" : ""}>${speed}×</option>`).join("")}
+      </select>
+      ${iconButton("enlarge", "Full screen")}
+    </div>
+    <footer><span class="legend"></span><span class="layers"></span></footer>
+  </div>`;
+
+// Everything that a film says goes in through here, so it is always text and never markup.
+function element(tag, children = [], properties = {}) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+class Player {
+  position = 0; // in frames; fractional while playing
+  playing = false;
+  hiddenLayers = new Set();
+
+  constructor(host) {
+    this.host = host;
+    host.dataset.lmSuppressShortcuts = "true"; // JupyterLab leaves our keys alone
+    this.root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+    this.root.innerHTML = `<style>${STYLE}</style>${MARKUP}`;
+    this.canvas = this.part("canvas");
+    this.part(".play").onclick = () => this.toggle();
+    this.part(".back").onclick = () => this.step(-1);
+    this.part(".forward").onclick = () => this.step(1);
+    this.part(".scrubber").oninput = (event) => this.seek(Number(event.target.value));
+    this.part(".enlarge").onclick = () =>
+      this.root.fullscreenElement ? document.exitFullscreen() : this.part(".card").requestFullscreen();
+    this.part(".card").onkeydown = (event) => this.press(event);
+    this.canvas.onclick = () => this.toggle();
+    this.resizing = new ResizeObserver(() => this.draw());
+    this.resizing.observe(this.canvas);
+    this.watching = new IntersectionObserver((entries) => this.noticeVisibility(entries.at(-1).isIntersecting));
+    this.watching.observe(this.canvas);
+  }
+
+  part(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  get last() {
+    return this.film.frames.length - 1;
+  }
+
+  load(film) {
+    this.film = film;
+    this.described = null;
+    const card = this.part(".card");
+    card.ariaLabel = this.part(".title").textContent = film.title;
+    card.classList.toggle("still", this.last === 0);
+    card.classList.toggle("tabled", film.frames.some((frame) => frame.table));
+    card.classList.toggle("captioned", film.frames.some((frame) => frame.caption));
+    this.part(".picture").style.aspectRatio = film.frames[0].width / film.frames[0].height;
+    this.part(".scrubber").max = this.last;
+    const layers = new Set(film.shapes.map((shape) => shape.layer).filter(Boolean));
+    this.part(".layers").replaceChildren(...[...layers].map((layer) => this.layerSwitch(layer)));
+    this.seek(0);
+    if (film.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.toggle();
+  }
+
+  close() {
+    this.playing = false;
+    this.resizing.disconnect();
+    this.watching.disconnect();
+  }
+
+  layerSwitch(layer) {
+    const button = element("button", [layer], { ariaPressed: String(!this.hiddenLayers.has(layer)) });
+    button.onclick = () => {
+      if (!this.hiddenLayers.delete(layer)) this.hiddenLayers.add(layer);
+      button.ariaPressed = String(!this.hiddenLayers.has(layer));
+      this.draw();
+    };
+    return button;
+  }
+
+  // Sends clicks and drags in scene coordinates, at most once per half unit of movement.
+  reportPointer(send) {
+    let latest = null;
+    const report = (kind) => (event) => {
+      if (!this.film || (kind === "down" ? event.button !== 0 : latest === null)) return;
+      const box = this.canvas.getBoundingClientRect();
+      const frame = this.film.frames[Math.floor(this.position)];
+      const { scale, left, top } = fit(frame, box.width, box.height);
+      const x = frame.camera[0] + (event.clientX - box.left - left) / scale;
+      const y = frame.camera[1] + (event.clientY - box.top - top) / scale;
+      const spot = `${Math.floor(2 * x)} ${Math.floor(2 * y)}`;
+      if (kind === "down") this.canvas.setPointerCapture(event.pointerId);
+      if (kind !== "move" || spot !== latest) send({ kind, x, y });
+      latest = kind === "up" ? null : spot;
+    };
+    this.canvas.classList.add("pointing");
+    this.canvas.onclick = null;
+    this.canvas.onpointerdown = report("down");
+    this.canvas.onpointermove = report("move");
+    this.canvas.onpointerup = this.canvas.onpointercancel = report("up");
+  }
+
+  press(event) {
+    const action = {
+      " ": () => this.toggle(),
+      ArrowLeft: () => this.step(-1),
+      ArrowRight: () => this.step(1),
+      Home: () => this.seek(0),
+      End: () => this.seek(this.last),
+    }[event.key];
+    const controlsOwnKey = event.target.matches("select") || (event.key === " " && event.target.matches("button"));
+    if (!action) return;
+    event.stopPropagation();
+    if (controlsOwnKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  step(frames) {
+    this.seek(Math.floor(this.position) + frames);
+  }
+
+  seek(frame) {
+    this.playing = false;
+    this.position = Math.max(0, Math.min(this.last, frame));
+    this.draw();
+  }
+
+  toggle() {
+    if (this.playing) return this.step(0);
+    if (this.position >= this.last) this.position = 0;
+    this.playing = this.last > 0;
+    this.animate();
+  }
+
+  // A replay that is scrolled out of sight waits, and costs nothing.
+  noticeVisibility(visible) {
+    this.visible = visible;
+    this.animate();
+  }
+
+  animate(before) {
+    cancelAnimationFrame(this.request);
+    this.draw();
+    if (!this.playing || !this.visible) return;
+    this.request = requestAnimationFrame((now) => {
+      if (!this.playing) return;
+      const seconds = Math.min(LONGEST_TICK, (now - (before ?? now)) / 1000);
+      const frames = seconds * this.film.perSecond * Number(this.part(".speed").value);
+      this.position = Math.min(this.last, this.position + frames);
+      this.playing = this.position < this.last;
+      this.animate(now);
+    });
+  }
+
+  draw() {
+    if (!this.film) return;
+    const index = Math.floor(this.position);
+    const [frame, next = frame] = this.film.frames.slice(index, index + 2);
+    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    if (width && height) render(this.canvas, frame, next, this.position - index, this.hiddenLayers);
+    const moment = `${index} ${this.playing}`;
+    if (moment !== this.described) this.describe(frame, index);
+    this.described = moment;
+  }
+
+  // Brings the words and controls around the picture up to date.
+  describe(frame, index) {
+    const ended = index === this.last;
+    const [icon, label] = this.playing ? ["pause", "Pause"] : ended ? ["again", "Play again"] : ["play", "Play"];
+    this.part(".play path").setAttribute("d", ICONS[icon]);
+    this.part(".play").title = this.part(".play").ariaLabel = label;
+    this.part(".scrubber").value = index;
+    this.part(".scrubber").style.setProperty("--played", `${(100 * index) / (this.last || 1)}%`);
+    this.part(".counter").textContent = `${index} / ${this.last}`;
+    this.part(".counter").style.minWidth = `${2 * String(this.last).length + 2}ch`;
+    this.canvas.ariaLabel = this.part(".caption").textContent = frame.caption;
+    const stats = frame.stats.map(([label, value]) => element("span", [`${label} `, element("b", [value])]));
+    this.part(".stats").replaceChildren(...stats);
+    const swatch = (colour) => element("i", [], { style: `background: ${colour}` });
+    this.part(".legend").replaceChildren(...frame.legend.map(([label, colour]) => element("span", [swatch(colour), label])));
+    this.part("table").replaceChildren(...(frame.table ? tableRows(frame.table) : []));
+  }
+}
+
+function tableRows({ title, columns, rows, highlight }) {
+  const row = (tag, cells, className) => element("tr", cells.map((cell) => element(tag, [cell])), { className });
+  return [
+    element("caption", [title]),
+    row("th", columns, ""),
+    ...rows.map((cells, i) => row("td", cells, i === highlight ? "highlight" : "")),
+  ];
+}

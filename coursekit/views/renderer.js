@@ -1,0 +1,122 @@
+// Draws scenes on a canvas. The shapes are those of core/scene.py, packed by film.py.
+
+const FONT = 'system-ui, "Segoe UI", "DejaVu Sans", sans-serif';
+const FONT_PIXELS = 100; // text is set at this size and scaled, because browsers round tiny fonts
+const GLIDING = ["x", "y", "width", "height", "radius", "alpha", "points"];
+
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const film = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  for (const frame of film.frames) frame.shapes = frame.shapes.map((number) => film.shapes[number]);
+  return film;
+}
+
+// Part of the way from a to b, for numbers and for lists of the same length.
+function mix(a, b, share) {
+  if (!Array.isArray(a)) return a + (b - a) * share;
+  return a.length === b.length ? a.map((item, i) => mix(item, b[i], share)) : a;
+}
+
+function glide(shape, target, share) {
+  if (target?.kind !== shape.kind) return shape;
+  const between = { ...shape };
+  for (const field of GLIDING) if (field in shape) between[field] = mix(shape[field], target[field], share);
+  return between;
+}
+
+function paint(pen, shape) {
+  if (shape.fill) pen.fill();
+  if (shape.stroke && shape.thickness) pen.stroke();
+}
+
+// One pixel per tile, made once per shape, so that a large map costs a single drawImage.
+const tileImages = new WeakMap();
+function tileImage(tiles) {
+  if (!tileImages.has(tiles)) {
+    const rows = tiles.rows.map((row) => [...row]);
+    const image = new ImageData(rows[0].length, rows.length);
+    const pixels = new DataView(image.data.buffer);
+    const rgba = new Map(tiles.colours.map(([tile, colour]) => [tile, parseInt(colour.slice(1) + "ff", 16)]));
+    rows.forEach((row, y) => row.forEach((tile, x) => pixels.setUint32(4 * (y * image.width + x), rgba.get(tile) ?? 0)));
+    const canvas = new OffscreenCanvas(image.width, image.height);
+    canvas.getContext("2d").putImageData(image, 0, 0);
+    tileImages.set(tiles, canvas);
+  }
+  return tileImages.get(tiles);
+}
+
+const PAINTERS = {
+  Circle(pen, shape) {
+    pen.arc(shape.x, shape.y, shape.radius, 0, 2 * Math.PI);
+    paint(pen, shape);
+  },
+  Rect(pen, shape) {
+    pen.roundRect(shape.x, shape.y, shape.width, shape.height, shape.radius);
+    paint(pen, shape);
+  },
+  Polygon(pen, shape) {
+    for (const [x, y] of shape.points) pen.lineTo(x, y);
+    pen.closePath();
+    paint(pen, shape);
+  },
+  Line(pen, shape) {
+    for (const [x, y] of shape.points) pen.lineTo(x, y);
+    if (shape.dashed) pen.setLineDash([shape.thickness, 2.2 * shape.thickness]);
+    pen.stroke();
+    pen.setLineDash([]);
+  },
+  Text(pen, shape) {
+    const scale = shape.size / FONT_PIXELS;
+    const baseline = 0.35 * FONT_PIXELS; // centres capitals and digits
+    pen.save();
+    pen.transform(scale, 0, 0, scale, shape.x, shape.y);
+    pen.font = `${shape.bold ? 700 : 400} ${FONT_PIXELS}px ${FONT}`;
+    pen.textAlign = shape.align;
+    pen.lineWidth = shape.thickness / scale;
+    if (shape.stroke) pen.strokeText(shape.text, 0, baseline);
+    pen.fillText(shape.text, 0, baseline);
+    pen.restore();
+  },
+  Tiles(pen, shape) {
+    const image = tileImage(shape);
+    pen.imageSmoothingEnabled = pen.getTransform().a < 1;
+    pen.drawImage(image, 0, 0);
+    if (!shape.stroke) return;
+    const half = shape.thickness / 2;
+    pen.fillStyle = shape.stroke;
+    for (let x = 0; x <= image.width; x++) pen.fillRect(x - half, 0, shape.thickness, image.height);
+    for (let y = 0; y <= image.height; y++) pen.fillRect(0, y - half, image.width, shape.thickness);
+  },
+};
+
+// Where the frame sits in a box: as large as fits, and centred.
+function fit(frame, width, height) {
+  const scale = Math.min(width / frame.width, height / frame.height);
+  return { scale, left: (width - scale * frame.width) / 2, top: (height - scale * frame.height) / 2 };
+}
+
+// Draws `frame`, with keyed shapes and the camera moved `share` of the way towards `next`.
+function render(canvas, frame, next, share, hiddenLayers) {
+  const pen = canvas.getContext("2d");
+  const { scale, left, top } = fit(frame, canvas.width, canvas.height);
+  const [x, y] = mix(frame.camera, next.camera, share);
+  const targets = new Map(next.shapes.filter((shape) => shape.key).map((shape) => [shape.key, shape]));
+  pen.clearRect(0, 0, canvas.width, canvas.height);
+  pen.save();
+  pen.setTransform(scale, 0, 0, scale, left - x * scale, top - y * scale);
+  pen.beginPath();
+  pen.rect(x, y, frame.width, frame.height);
+  pen.clip();
+  pen.lineCap = pen.lineJoin = "round";
+  for (const still of frame.shapes) {
+    if (hiddenLayers.has(still.layer)) continue;
+    const shape = still.key && share ? glide(still, targets.get(still.key), share) : still;
+    pen.globalAlpha = shape.alpha;
+    pen.fillStyle = shape.fill ?? "transparent";
+    pen.strokeStyle = shape.stroke ?? "transparent";
+    pen.lineWidth = shape.thickness;
+    pen.beginPath();
+    PAINTERS[shape.kind](pen, shape);
+  }
+  pen.restore();
+}

@@ -1,0 +1,79 @@
+"""The player as a widget, for pictures that Python changes in answer to the learner."""
+
+import base64
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from coursekit.core.scene import Point
+from coursekit.views import film
+from coursekit.views.replay import Replay
+
+PointerHandler = Callable[[Literal["down", "move", "up"], Point], None]
+
+WIDGET = """
+export default {
+  render({ model, el }) {
+    const player = new Player(el.appendChild(document.createElement("div")));
+    let shown = Promise.resolve();  // a chain, so that a slow film cannot overtake a later one
+    const show = () => {
+      const film = unpack(model.get("packed"));
+      shown = shown.then(async () => player.load(await film));
+    };
+    model.on("change:packed", show);
+    if (model.get("packed")) show();
+    if (model.get("pointing")) player.reportPointer((message) => model.send(message));
+    return () => player.close();
+  },
+};"""
+
+
+class Stage(anywidget.AnyWidget):
+    """Shows one replay at a time. Clicks and drags reach `on_pointer` in scene coordinates."""
+
+    _esm = film.script() + WIDGET
+    packed = traitlets.Unicode().tag(sync=True)
+    pointing = traitlets.Bool().tag(sync=True)
+
+    def __init__(self, on_pointer: PointerHandler | None = None) -> None:
+        super().__init__(pointing=on_pointer is not None)
+        if on_pointer:
+            self.on_msg(lambda _, event, __: on_pointer(event["kind"], (event["x"], event["y"])))
+
+    def show(self, replay: Replay) -> None:
+        self.replay = replay
+        self.packed = replay.packed()
+
+
+class Explorer:
+    """Controls above a stage. Subclasses say what to `draw`; it is redrawn when a control changes."""
+
+    def __init__(self, controls: Sequence[Any], on_pointer: PointerHandler | None = None) -> None:
+        self.stage = Stage(on_pointer)
+        for control in controls:
+            control.layout.width = (
+                "max-content" if not isinstance(control, ipywidgets.FloatSlider) else "260px"
+            )
+            control.style.description_width = "initial"
+            control.observe(lambda _: self.refresh(), names="value")
+        row = ipywidgets.HBox(controls, layout={"flex_flow": "row wrap", "grid_gap": "2px 14px"})
+        self.widget = ipywidgets.VBox([row, self.stage])
+        self.refresh()
+
+    def draw(self) -> Replay:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        self.stage.show(self.draw())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: run this cell to use it>"
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The widget, and a still that remains when the build strips the widget out."""
+        png, size = self.stage.replay.poster.plus(caption="Run this cell to use the controls.")._repr_png_()
+        still = {"image/png": base64.b64encode(png).decode(), "text/plain": repr(self)}
+        return self.widget._repr_mimebundle_() | still, {"image/png": size}
