@@ -1,0 +1,3 @@
+from coursekit.cli.main import main
+
+main()

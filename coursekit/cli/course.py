@@ -1,0 +1,82 @@
+"""Commands for taking and writing the course."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from coursekit.cli.options import CourseFolder, Json, print_json
+from coursekit.core.errors import InputError
+
+
+def start(
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="Where your copy lives.")] = Path("my-course"),
+    no_lab: Annotated[bool, Option("--no-lab", help="Copy the course without opening it.")] = False,
+) -> None:
+    """Copy the course to a folder, never over your work, and open JupyterLab."""
+    from coursekit.course.start import compile_in_background, copy_course, open_lab
+
+    changes = copy_course(folder)
+    for verb, names in (("Added", changes.added), ("Refreshed", changes.refreshed)):
+        for name in names:
+            print(f"{verb} {name}")
+    for name in changes.kept:
+        print(f"Kept your {name}. For the course's own version, rename yours and start again.")
+    print(f"Your course is in {folder.resolve()}", flush=True)
+    compile_in_background()
+    if not no_lab:
+        open_lab(folder)
+
+
+def check(
+    notebook: Annotated[Path, Argument(help="A saved .ipynb or .py file.")],
+    lesson: Annotated[str | None, Option(help="Its number, if the file does not say.")] = None,
+    course: CourseFolder = None,
+    seed: Annotated[int, Option(help="Chooses the cases. Notebooks use 0.")] = 0,
+    json: Json = False,
+) -> None:
+    """Mark one saved notebook. This runs its code."""
+    from coursekit.course.folder import Course
+    from coursekit.course.marking import check_notebook
+    from coursekit.grading.feedback import as_text
+
+    marks = check_notebook(notebook, lesson, Course(course) if course else None, seed)
+    score, max_score = sum(mark.score for mark in marks), sum(mark.max_score for mark in marks)
+    if json:
+        exercises = [
+            {
+                "name": m.exercise.name,
+                "score": m.score,
+                "max_score": m.max_score,
+                "status": m.status,
+                "mistakes": m.mistakes,
+            }
+            for m in marks
+        ]
+        print_json(score=score, max_score=max_score, exercises=exercises)
+    else:
+        print(*map(as_text, marks), f"Total: {score:g} / {max_score:g}", sep="\n\n")
+
+
+def build(
+    check: Annotated[bool, Option("--check", help="Only report drift, and exit 1 if there is any.")] = False,
+    solved: Annotated[Path | None, Option(metavar="DIR", help="Write solved notebooks here instead.")] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Make notebooks/ from solutions/."""
+    from coursekit.course import build as builder
+    from coursekit.course.folder import Course
+
+    chosen = Course(course) if course else Course.around(Path.cwd())
+    if not course and not Path.cwd().resolve().is_relative_to(chosen.root) and not (check or solved):
+        raise InputError("There is no course.toml in or above this folder. Name the course with --course.")
+    if solved or not check:
+        for path in builder.write_solved(chosen, solved) if solved else builder.build(chosen):
+            print(f"Wrote {path}")
+    if check:
+        if differences := builder.drift(chosen):
+            print(*differences, "Run `coursekit build`.", sep="\n", file=sys.stderr)
+            raise typer.Exit(1)
+        print("The notebooks are up to date.")

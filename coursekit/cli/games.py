@@ -1,0 +1,95 @@
+"""Commands for finding routes and playing games."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from coursekit.cli.options import Json, print_json
+from coursekit.core.errors import InputError
+from coursekit.games import GAMES
+
+
+def route(
+    start: Annotated[str | None, Argument(metavar="[FROM]", help="A city in Romania.")] = None,
+    goal: Annotated[str | None, Argument(metavar="[TO]", help="Another city.")] = None,
+    map_file: Annotated[Path | None, Option("--map", help="A Moving AI .map file.")] = None,
+    scenarios: Annotated[Path | None, Option(help="A .scen file of queries for the map.")] = None,
+    method: Annotated[str, Option(metavar="astar|jps", help="How to search the map.")] = "jps",
+    json: Json = False,
+) -> None:
+    """Find the shortest road in Romania, or answer a file of queries on a grid."""
+    if start and goal and not (map_file or scenarios):
+        _drive(start, goal, json)
+    elif map_file and scenarios and not start:
+        _walk(map_file, scenarios, method.lower(), json)
+    else:
+        raise InputError(
+            "Give either two cities (in quotes if a name has a space), or --map and --scenarios."
+        )
+
+
+def _drive(start: str, goal: str, json: bool) -> None:
+    from coursekit.games.routes import romania
+
+    path, cost = romania.route(start, goal)
+    if json:
+        print_json(path=path, cost=cost)
+    else:
+        print(f"{' -> '.join(path)}: {cost:g} km")
+
+
+def _walk(map_file: Path, scenarios: Path, method: str, json: bool) -> None:
+    from coursekit.games.routes.scenarios import run_scenarios
+
+    results = run_scenarios(map_file, scenarios, method)
+    if json:
+        print_json(lengths=results.lengths, cpu_seconds=results.cpu_seconds, agreeing=results.agreeing)
+        return
+    for query, length in zip(results.queries, results.lengths, strict=True):
+        print(f"{query.start} -> {query.goal}: {'no path' if length is None else format(length, '.5f')}")
+    print(
+        f"{results.agreeing} of {len(results.queries)} lengths agree with the file "
+        f"({results.cpu_seconds:.3f} s of CPU)."
+    )
+
+
+def play(
+    game: Annotated[str, Argument(help=f"One of: {', '.join(GAMES)}.")],
+    agent: Annotated[str, Option(help="A name, or file.py:function.")] = "champion",
+    opponent: Annotated[str, Option(help="The same, for the other players.")] = "random",
+    map_file: Annotated[Path | None, Option("--map", help="A map file for the game.")] = None,
+    games: Annotated[int, Option(min=1, help="How many games.")] = 1,
+    ticks: Annotated[int | None, Option(min=1, help="Stop each game after this many.")] = None,
+    seed: Annotated[int, Option(help="The first game's seed. Later games count up from it.")] = 0,
+    replay: Annotated[Path | None, Option(metavar="F.html", help="Save the first game as a page.")] = None,
+    json: Json = False,
+) -> None:
+    """Play games between agents and report how they went."""
+    from tqdm import tqdm
+
+    from coursekit.arena.series import load_game, play_series, summary
+    from coursekit.views.replay import Replay
+
+    rules = load_game(game.lower(), map_file)
+    rows: list[dict[str, Any]] = []
+    matches = play_series(rules, agent, opponent, games, seed, ticks, film_first=replay is not None)
+    with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the report
+        for match in tqdm(matches, total=games, unit="game", leave=False, disable=None):
+            rows.append({"map": map_file.name if map_file else "default"} | summary(rules, match))
+            if replay and match.scenes:
+                title = f"{rules.name}: {agent} against {opponent}"
+                Replay(match.scenes, title, per_second=rules.ticks_per_second, autoplay=True).save(replay)
+    if json:
+        print_json(games=rows)
+        return
+    for row in rows:
+        print(
+            "  ".join(
+                f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
+                for name, value in row.items()
+            )
+        )
+    print(f"{agent} won {sum(row['won'] for row in rows)} of {games}.")

@@ -1,0 +1,28 @@
+"""The `coursekit` command. Commands import what they need as they run, so that --help is quick."""
+
+import io
+import sys
+
+import typer
+
+from coursekit.cli import course, games
+from coursekit.core.errors import InputError
+
+app = typer.Typer(
+    help="A Jupyter course on game AI. New here? Run `coursekit start`.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for command in (course.start, course.check, games.route, games.play, course.build):
+    app.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a redirected stream on Windows lacks ✓ and →
+    try:
+        app(prog_name="coursekit")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,16 @@
+"""Options that several commands share."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+CourseFolder = Annotated[
+    Path | None, typer.Option("--course", metavar="DIR", help="The folder with course.toml.")
+]
+
+
+def print_json(**fields: Any) -> None:
+    print(json.dumps(fields))

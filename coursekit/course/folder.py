@@ -1,0 +1,94 @@
+"""A course is a folder with a course.toml. Any file that it lacks comes from the bundled course."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from coursekit.core.errors import InputError, unknown
+from coursekit.core.files import read_text
+from coursekit.grading.exercise import Exercise, load_exercises
+
+MANIFEST = "course.toml"
+VERSION = 1
+STATE_FOLDER = ".coursekit"
+SUFFIXES = {"exercises": ".py", "solutions": ".py", "notebooks": ".ipynb"}
+
+
+def bundled_root() -> Path:
+    """The copy that a wheel carries, or the checkout that the package sits in."""
+    in_wheel = Path(__file__).parent / "bundled"
+    return in_wheel if (in_wheel / MANIFEST).is_file() else Path(__file__).parents[2]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    root: Path
+    name: str  # the stem of its files, such as 01_romania
+    title: str
+
+    @property
+    def number(self) -> str:
+        return self.name[:2]
+
+    def file(self, kind: str) -> Path:
+        """Its file in exercises/, solutions/ or notebooks/."""
+        relative = Path(kind, self.name + SUFFIXES[kind])
+        for root in (self.root, bundled_root()):
+            if (root / relative).is_file():
+                return root / relative
+        raise InputError(f"{self.root / relative}: lesson {self.number} needs this file, but it is missing.")
+
+    @property
+    def exercises(self) -> dict[str, Exercise]:
+        return load_exercises(self.file("exercises"))
+
+
+class Course:
+    def __init__(self, root: str | Path) -> None:
+        self.root = Path(root).resolve()
+        file = self.root / MANIFEST
+        try:
+            manifest = tomllib.loads(read_text(file, max_megabytes=1))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"{file}: {error}.") from error
+        if manifest.get("version", VERSION) != VERSION:
+            raise InputError(f"{file}: version {manifest['version']!r} needs a newer coursekit.")
+        self.gives_solutions = manifest.get("solutions", True) is True
+        entries = manifest.get("lesson")
+        if not isinstance(entries, list) or not all(map(_is_lesson, entries)):
+            raise InputError(
+                f'{file}: list each lesson as [[lesson]], with a title and a name such as "01_romania".'
+            )
+        self.lessons = [Lesson(self.root, entry["name"], entry["title"]) for entry in entries]
+        if len({lesson.number for lesson in self.lessons}) < len(self.lessons):
+            raise InputError(f"{file}: two lessons have the same number.")
+
+    @classmethod
+    def around(cls, folder: Path) -> "Course":
+        """The course that `folder` is in, or else the bundled one."""
+        folder = folder.resolve()
+        return cls(next((f for f in (folder, *folder.parents) if (f / MANIFEST).is_file()), bundled_root()))
+
+    def lesson(self, number: str | int) -> Lesson:
+        for lesson in self.lessons:
+            if str(number).zfill(2) in (lesson.number, lesson.name):
+                return lesson
+        raise unknown("lesson", number, (lesson.number for lesson in self.lessons))
+
+    @property
+    def state_folder(self) -> Path:
+        """Where progress is kept. The installed package itself is never written to."""
+        if self.root == bundled_root():
+            return platformdirs.user_data_path("coursekit")
+        return self.root / STATE_FOLDER
+
+
+def _is_lesson(entry: object) -> bool:
+    if not isinstance(entry, dict) or not isinstance(entry.get("title"), str):
+        return False
+    return re.fullmatch(r"[0-9]{2}[\w-]*", str(entry.get("name"))) is not None and isinstance(
+        entry["name"], str
+    )

@@ -1,0 +1,100 @@
+"""Giving a learner their own copy of the course, and opening it."""
+
+import contextlib
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from coursekit.core.errors import InputError
+from coursekit.core.files import load_versioned, read_text, save_versioned, write_text
+from coursekit.course.folder import MANIFEST, STATE_FOLDER, Course, bundled_root
+
+VERSION = 1
+
+
+@dataclass
+class Changes:
+    added: list[str] = field(default_factory=list)
+    refreshed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # edited files of which there is a newer version
+
+
+def copy_course(folder: str | Path, course: Course | None = None) -> Changes:
+    """Add new lessons to `folder` and refresh untouched ones. An edited file is never written to.
+
+    Exercises and solutions stay in the installed package, where they always match the library.
+    """
+    folder, course = Path(folder), course or Course(bundled_root())
+    ledger = folder / STATE_FOLDER / "copied.json"
+    copied = load_versioned(ledger, "copy", VERSION, files=dict)["files"] if ledger.exists() else {}
+    sources = {MANIFEST: course.root / MANIFEST}
+    sources |= {f"notebooks/{lesson.name}.ipynb": lesson.file("notebooks") for lesson in course.lessons}
+    changes = Changes()
+    for name, source in sources.items():
+        target, latest = folder / name, _fingerprint(source)
+        present = _fingerprint(target) if target.exists() else None
+        if present is None or (present != latest and present == copied.get(name)):
+            text = read_text(source, max_megabytes=50)
+            write_text(target, text)
+            _trust(target, text)
+            (changes.added if present is None else changes.refreshed).append(name)
+        elif present != latest:
+            if copied.get(name) != latest:
+                changes.kept.append(name)
+            continue
+        copied[name] = latest
+    save_versioned(ledger, "copy", VERSION, {"files": copied})
+    return changes
+
+
+def compile_in_background() -> None:
+    """Fill the kernel cache at low priority, while the learner reads the first lessons."""
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", "from coursekit.games import warm_up; warm_up()"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    with contextlib.suppress(psutil.Error):
+        psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+
+
+def open_lab(folder: str | Path) -> None:
+    """Run JupyterLab until it is shut down. A newcomer lands in the first lesson."""
+    from jupyterlab.labapp import LabApp
+
+    course = Course(folder)
+    arguments = [f"--ServerApp.root_dir={course.root}"]
+    if not (course.state_folder / "progress").exists():  # otherwise JupyterLab reopens their tabs
+        arguments.append(f"--LabApp.default_url=/lab/tree/notebooks/{course.lessons[0].name}.ipynb")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        arguments.append("--allow-root")
+    LabApp.launch_instance(arguments)
+
+
+def _fingerprint(path: Path) -> str:
+    """A hash of what a person would call the content: running a notebook does not change it."""
+    try:
+        content = read_text(path, max_megabytes=100)
+        if path.suffix == ".ipynb":
+            cells = ((cell["cell_type"], "".join(cell["source"])) for cell in json.loads(content)["cells"])
+            content = json.dumps([(kind, source) for kind, source in cells if source])
+    except (InputError, ValueError, KeyError, TypeError, RecursionError):
+        return "unreadable"  # so it counts as edited, and is left alone
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _trust(path: Path, text: str) -> None:
+    """Tell Jupyter that this notebook is ours, so that its replays play before any cell is run."""
+    if path.suffix == ".ipynb":
+        import nbformat
+        from nbformat.sign import NotebookNotary
+
+        with contextlib.suppress(OSError), NotebookNotary() as notary:  # untrusted, it shows stills instead
+            notary.sign(nbformat.reads(text, as_version=4))

@@ -1,0 +1,1 @@
+"""Checks: exercises, the two halves that mark them, and feedback."""

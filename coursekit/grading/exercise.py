@@ -1,0 +1,185 @@
+"""The words in which exercises are written. See docs/authoring.md for a whole example."""
+
+import runpy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from numbers import Real
+from pathlib import Path
+from random import Random
+from typing import Any, Protocol, TypeVar
+
+from coursekit.core.errors import InputError
+from coursekit.core.scene import Scene
+
+LINES = 1_000_000  # of the learner's code per question, after which it counts as a runaway
+MAX_SHRINKS = 80
+
+
+class Answer(Protocol):
+    """The judge's handle on the learner's work. Arguments and result are plain data.
+
+    An argument may also be a function, which the driver can call and which runs on the judge's side.
+    """
+
+    printed: str  # by the learner's code, during the latest call
+
+    def __call__(self, *arguments: Any, lines: int = LINES) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known misconception: a short name for tallies, and advice that gives no code away."""
+
+    name: str
+    advice: str
+
+
+class Case:
+    """One question. Subclasses hold its data, and say how to show it and how to simplify it."""
+
+    def describe(self) -> str:
+        return ""
+
+    def scene(self) -> Scene | None:
+        return None
+
+    def smaller(self) -> Iterable[Any]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A place in the learner's code, with the lines around it."""
+
+    function: str
+    line: int
+    excerpt: tuple[tuple[int, str], ...]
+
+
+class Wrong(Exception):
+    """Raised by a judge, to fail the criterion that it is testing."""
+
+    def __init__(self, finding: str, mistake: Mistake | None = None, scene: Scene | None = None) -> None:
+        super().__init__(finding)
+        self.finding, self.mistake, self.scene = finding, mistake, scene
+        self.case = ""
+        self.fault = ""  # set when the answer did not return: one of the faults in host.py
+        self.frames: tuple[Frame, ...] = ()
+        self.printed = ""
+
+
+@dataclass(frozen=True)
+class Credit:
+    """Returned by a judge that gives part marks, or that has something to add to full marks."""
+
+    points: float
+    note: str
+    scene: Scene | None = None
+    mistake: Mistake | None = None
+
+
+Judge = Callable[[Answer, Random], Credit | None]
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """One behaviour that earns points. While a basic one fails, those after it are not tried."""
+
+    title: str
+    points: float
+    judge: Judge
+    basic: bool = False
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str  # of the function or variable that holds the answer
+    title: str
+    criteria: Sequence[Criterion]
+    hints: Sequence[tuple[str, str]] = ()  # (symptom, Markdown), from nudge to outline
+    driver: Callable[[Any], Callable[..., Any]] = lambda answer: answer  # runs beside the answer
+    library: Any = None  # our version, which demonstrations use until the learner's passes
+    uses: Mapping[str, Any] = field(default_factory=dict)  # earlier pieces, and our versions of them
+    allowed: Sequence[Any] = ()  # other algorithms of ours that an answer may call
+    symptoms: Mapping[str, Mistake] = field(default_factory=dict)  # by a pattern in the error
+    is_prediction: bool = False
+
+    @property
+    def points(self) -> float:
+        return sum(criterion.points for criterion in self.criteria)
+
+
+AnyCase = TypeVar("AnyCase", bound=Case)
+
+
+def each(cases: Callable[[Random], Iterable[AnyCase]], test: Callable[[Answer, AnyCase], None]) -> Judge:
+    """A judge that tests every case, and shrinks the first failure as far as it will go."""
+
+    def attempt(answer: Answer, case: AnyCase) -> Wrong | None:
+        try:
+            test(answer, case)
+        except Wrong as wrong:
+            wrong.case, wrong.scene = case.describe(), wrong.scene or case.scene()
+            wrong.printed = answer.printed
+            return wrong
+        return None
+
+    def shrink(answer: Answer, case: AnyCase, wrong: Wrong) -> Wrong:
+        candidates = iter(case.smaller())
+        for _ in range(MAX_SHRINKS if wrong.fault in ("", "error", "stopped") else 0):
+            if (candidate := next(candidates, None)) is None:
+                break
+            other = attempt(answer, candidate)
+            if other and (other.mistake, other.fault) == (wrong.mistake, wrong.fault):
+                wrong, candidates = other, iter(candidate.smaller())
+        return wrong
+
+    def judge(answer: Answer, rng: Random) -> None:
+        for case in cases(rng):
+            if wrong := attempt(answer, case):
+                raise shrink(answer, case, wrong)
+
+    return judge
+
+
+def ladder(score: float, rungs: Sequence[float], summary: str, scene: Scene | None = None) -> Credit:
+    """A point for each rung that the score reaches. Rungs run from easiest to hardest."""
+    lower_is_better = rungs[-1] < rungs[0]
+    missed = [rung for rung in rungs if (score > rung if lower_is_better else score < rung)]
+    advice = f" The next point is at {missed[0]:g}." if missed else ""
+    return Credit(len(rungs) - len(missed), summary + advice, scene)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and value == value
+
+
+def prediction(name: str, title: str, outcome: str, choices: Sequence[str] = ()) -> Exercise:
+    """A guess, which earns its point by being made. It is one of `choices`, or else a number."""
+
+    def judge(answer: Answer, rng: Random) -> Credit:
+        guess = answer()
+        if choices and str(guess).strip().casefold() not in map(str.casefold, choices):
+            raise Wrong(f"{guess!r:.60} is not one of the choices: {', '.join(map(repr, choices))}.")
+        if not choices and not is_number(guess):
+            raise Wrong(f"This prediction is a number, without quotes, but yours is {guess!r:.60}.")
+        return Credit(1, f"You said {guess}. {outcome}")
+
+    criteria = [Criterion("Commits to a guess", 1, judge)]
+    return Exercise(name, title, criteria, driver=lambda guess: lambda: guess, is_prediction=True)
+
+
+def load_exercises(file: Path) -> dict[str, Exercise]:
+    """The `EXERCISES` of one lesson's file, by name."""
+    return _load(file, file.stat().st_mtime_ns)
+
+
+@cache
+def _load(file: Path, changed: int) -> dict[str, Exercise]:
+    exercises = runpy.run_path(str(file)).get("EXERCISES")
+    if not isinstance(exercises, list) or not all(isinstance(item, Exercise) for item in exercises):
+        raise InputError(f"{file}: it must define EXERCISES, a list of exercises.")
+    if len({exercise.name for exercise in exercises}) < len(exercises):
+        raise InputError(f"{file}: two exercises have the same name.")
+    return {exercise.name: exercise for exercise in exercises}

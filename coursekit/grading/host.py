@@ -1,0 +1,149 @@
+"""The half of a check that sits beside the learner's code: it calls the answer and reports.
+
+A reply holds `printed`, and either a `value` or a `fault` with its `message` and `frames`:
+
+    blank      the answer is still the placeholder
+    error      it raised an exception, or returned something that is not plain data
+    runaway    it ran too many lines
+    timeout    it ran for too long
+    stopped    the judge called a halt from inside one of its own functions
+    forbidden  it called an algorithm of ours that the exercise does not allow
+    died       its process ended (through a pipe only)
+"""
+
+import io
+import linecache
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+from coursekit.grading.exercise import Exercise
+from coursekit.grading.guard import Guard, Owner, owner
+from coursekit.grading.plain import NotPlain, decode, encode
+
+SECONDS = 20  # per question: a backstop for lines that are slow rather than many
+MAX_PRINTED, MAX_MESSAGE, MAX_FRAMES, CONTEXT_LINES = 1500, 400, 4, 2
+
+Reply = dict[str, Any]
+Callback = Callable[[Any], Any]  # encoded arguments to an encoded result, or to HALT
+HALT = {"halt": True}
+
+
+class Printed(io.TextIOBase):
+    """Keeps the beginning of whatever is printed."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MAX_PRINTED - len(self.text)]
+        return len(text)
+
+
+class Host:
+    def __init__(self, exercise: Exercise, answer: Any) -> None:
+        self.exercise, self.answer = exercise, answer
+        self.guard = Guard([*exercise.uses.values(), *exercise.allowed])
+        self.ask: Callable[..., Any] | None = None
+
+    def run(self, arguments: Sequence[Any], lines: int) -> Reply:
+        """Put one question to the answer. Each argument is encoded data or a Callback."""
+        if self.answer is None or self.answer is ...:
+            return fault("blank", "")
+        values = [self._proxy(item) if callable(item) else decode(item) for item in arguments]
+
+        def question() -> Any:
+            self.ask = self.ask or self.exercise.driver(self.answer)
+            return encode(self.ask(*values))
+
+        return guarded(question, self.guard, lines, hidden=self.exercise.driver.__code__.co_filename)
+
+    def _proxy(self, callback: Callback) -> Callable[..., Any]:
+        def proxy(*arguments: Any) -> Any:
+            result = self.guard.aside(callback, encode(arguments))
+            if result == HALT:
+                raise self.guard.stop("stopped", "")
+            return self.guard.aside(decode, result)
+
+        return proxy
+
+
+def guarded(action: Callable[[], Any], guard: Guard, lines: int, hidden: str = "") -> Reply:
+    """Run the learner's code, and turn whatever happens into a reply."""
+    printed: Any = Printed()
+    try:
+        with redirect_stdout(printed), redirect_stderr(printed), guard.watching(lines, SECONDS):
+            reply = {"value": action()}
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        reply = fault(*(guard.verdict or _explain(error)), _frames(error, hidden))
+    if guard.verdict and "value" in reply:
+        reply = fault(*guard.verdict)
+    return reply | {"printed": printed.text}
+
+
+def fault(kind: str, message: str, frames: Sequence[Any] = ()) -> Reply:
+    return {"fault": kind, "message": message[:MAX_MESSAGE], "frames": list(frames), "printed": ""}
+
+
+@contextmanager
+def swapped(namespace: dict[str, Any], pieces: Mapping[str, Any]) -> Iterator[None]:
+    """Lend the learner's code our versions of earlier pieces, then give theirs back."""
+    theirs = {name: namespace[name] for name in pieces if name in namespace}
+    namespace.update(pieces)
+    try:
+        yield
+    finally:
+        for name in pieces:
+            namespace.pop(name, None)
+        namespace.update(theirs)
+
+
+@contextmanager
+def same_luck() -> Iterator[None]:
+    """Seed the global generators for a while, so that an answer which uses them marks the same."""
+    numpy = sys.modules.get("numpy")
+    generators = [(random.getstate(), random.seed, random.setstate)]
+    if numpy:
+        generators.append((numpy.random.get_state(), numpy.random.seed, numpy.random.set_state))
+    for _, seed, _ in generators:
+        seed(0)
+    try:
+        yield
+    finally:
+        for state, _, restore in generators:
+            restore(state)
+
+
+def _explain(error: BaseException) -> tuple[str, str]:
+    if isinstance(error, NotImplementedError):
+        return (
+            "blank",
+            "It reached `raise NotImplementedError`. Delete that placeholder, and end with a `return`.",
+        )
+    if isinstance(error, NotPlain):
+        return "error", f"It handed over {error}."
+    if isinstance(error, SystemExit):
+        return "error", "It calls `exit`, which ends the whole program. Use `return` to leave a function."
+    summary = traceback.format_exception_only(error)[-1].strip()
+    return "error", f"It raised {summary}"
+
+
+def _frames(error: BaseException, hidden: str) -> list[Any]:
+    """The innermost places in the learner's own code, each as [function, line, excerpt]."""
+    places = [
+        (frame.f_code.co_filename, frame.f_code.co_name, line or 1)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if owner(frame.f_code.co_filename) is Owner.LEARNER and frame.f_code.co_filename != hidden
+    ]
+    innermost = list(dict.fromkeys(reversed(places)))[:MAX_FRAMES]  # recursion repeats itself
+    return [[function, line, _excerpt(file, line)] for file, function, line in reversed(innermost)]
+
+
+def _excerpt(file: str, line: int) -> list[list[Any]]:
+    numbers = range(max(1, line - CONTEXT_LINES), line + CONTEXT_LINES)
+    texts = ((number, linecache.getline(file, number).rstrip()[:200]) for number in numbers)
+    return [[number, text] for number, text in texts if text]

@@ -1,0 +1,167 @@
+"""The trusted half of a check: it makes the cases, asks the questions and gives the marks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from coursekit.core.chance import derive_seed
+from coursekit.grading.exercise import LINES, Credit, Criterion, Exercise, Frame, Mistake, Wrong
+from coursekit.grading.host import HALT, Callback, Host, Reply, same_luck, swapped
+from coursekit.grading.plain import decode, encode
+
+PUBLIC_SEED = 0
+
+Transport = Callable[[Sequence[Any], int], Reply]  # Host.run, here or at the far end of a pipe
+Connect = Callable[[bool], AbstractContextManager[Transport]]  # given whether to lend our pieces
+
+BORROWED = Mistake(
+    "calls the library's answer",
+    "This is the piece that you are here to build, so an answer that calls ours earns nothing.",
+)
+ENDLESS = Mistake(
+    "endless loop",
+    "Look at the loop around the marked line. What should end it, and does that change on every pass?",
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    """How one criterion went. With neither `wrong` nor `credit`, it was not tried."""
+
+    criterion: Criterion
+    credit: Credit | None = None
+    wrong: Wrong | None = None
+
+    @property
+    def score(self) -> float:
+        return self.credit.points if self.credit else 0
+
+
+@dataclass(frozen=True, repr=False)
+class Mark:
+    exercise: Exercise
+    results: tuple[Result, ...] = ()  # none if the exercise is not started
+    lent: bool = True  # whether our versions stood in for the learner's earlier pieces
+
+    @property
+    def score(self) -> float:
+        return sum(result.score for result in self.results)
+
+    @property
+    def max_score(self) -> float:
+        return self.exercise.points
+
+    @property
+    def status(self) -> str:
+        if not self.results:
+            return "not_started"
+        return "passed" if self.score == self.max_score else "partial" if self.score else "failed"
+
+    @property
+    def mistakes(self) -> list[str]:
+        outcomes = (result.wrong or result.credit for result in self.results)
+        return list(
+            dict.fromkeys(outcome.mistake.name for outcome in outcomes if outcome and outcome.mistake)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Mark for {self.exercise.name}: {self.score:g} of {self.max_score:g}, {self.status}>"
+
+
+class Questioner:
+    """The `Answer` that judges are given. It raises Wrong whenever no plain result comes back."""
+
+    def __init__(self, exercise: Exercise, transport: Transport) -> None:
+        self.exercise, self.transport = exercise, transport
+        self.has_answered, self.printed = False, ""
+        self.borrowed: Wrong | None = None
+
+    def __call__(self, *arguments: Any, lines: int = LINES) -> Any:
+        self.objection: Exception | None = None
+        reply = self.transport([self._callback(a) if callable(a) else encode(a) for a in arguments], lines)
+        if self.objection and not isinstance(self.objection, Wrong):
+            raise self.objection  # a fault in the judge, which must not cost the learner marks
+        self.printed = reply["printed"]
+        if "value" in reply and not self.objection:
+            self.has_answered = True
+            return decode(reply["value"])
+        wrong = self.objection or Wrong(reply["message"], self._diagnose(reply))
+        wrong.fault, wrong.printed = reply.get("fault", "stopped"), self.printed
+        wrong.frames = tuple(
+            Frame(name, n, tuple(map(tuple, code))) for name, n, code in reply.get("frames", ())
+        )
+        if wrong.fault == "forbidden":
+            self.borrowed = wrong
+        raise wrong
+
+    def _callback(self, function: Callable[..., Any]) -> Callback:
+        def callback(arguments: Any) -> Any:
+            try:
+                if not self.objection:
+                    self.has_answered = True
+                    return encode(function(*decode(arguments)))
+            except Exception as objection:
+                self.objection = objection
+            return HALT
+
+        return callback
+
+    def _diagnose(self, reply: Reply) -> Mistake | None:
+        if reply["fault"] == "forbidden":
+            return BORROWED
+        for pattern, mistake in self.exercise.symptoms.items():
+            if re.search(pattern, reply["message"]):
+                return mistake
+        return ENDLESS if reply["fault"] == "runaway" else None
+
+
+def mark(exercise: Exercise, connect: Connect, seed: int = PUBLIC_SEED) -> Mark:
+    """Mark an answer with our earlier pieces, so that one early bug costs one exercise.
+
+    An answer may depend on some harmless quirk of its author's own pieces, so one that falls short
+    is marked with those as well, and the better mark stands.
+    """
+    first = _mark_once(exercise, connect, seed, lend=True)
+    too_slow = any(result.wrong and result.wrong.fault == "timeout" for result in first.results)
+    if not exercise.uses or first.status in ("passed", "not_started") or too_slow:
+        return first
+    return max(first, _mark_once(exercise, connect, seed, lend=False), key=lambda mark: mark.score)
+
+
+def mark_here(exercise: Exercise, answer: Any, namespace: dict[str, Any], seed: int = PUBLIC_SEED) -> Mark:
+    """Mark an answer in this process. `namespace` is where its earlier pieces are defined."""
+
+    @contextmanager
+    def connect(lend: bool) -> Iterator[Transport]:
+        with swapped(namespace, exercise.uses if lend else {}), same_luck():
+            yield Host(exercise, answer).run
+
+    return mark(exercise, connect, seed)
+
+
+def _mark_once(exercise: Exercise, connect: Connect, seed: int, lend: bool) -> Mark:
+    results: list[Result] = []
+    with connect(lend) as transport:
+        answer = Questioner(exercise, transport)
+        for number, criterion in enumerate(exercise.criteria):
+            result = _try(criterion, answer, Random(derive_seed(seed, exercise.name, number)))
+            fault = result.wrong.fault if result.wrong else ""
+            if fault == "blank" and not answer.has_answered:
+                return Mark(exercise)
+            if answer.borrowed:
+                results = [Result(earlier.criterion) for earlier in results]
+                result = Result(criterion, wrong=answer.borrowed)
+            results.append(result)
+            if answer.borrowed or fault == "timeout" or (result.wrong and criterion.basic):
+                break
+    return Mark(exercise, (*results, *map(Result, exercise.criteria[len(results) :])), lend)
+
+
+def _try(criterion: Criterion, answer: Questioner, rng: Random) -> Result:
+    try:
+        return Result(criterion, credit=criterion.judge(answer, rng) or Credit(criterion.points, ""))
+    except Wrong as wrong:
+        return Result(criterion, wrong=wrong.with_traceback(None))

@@ -1,0 +1,260 @@
+"""Tools for judging any search: small drawable problems, and a proxy that sees what is asked."""
+
+import math
+import string
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise, product
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+from coursekit.algorithms.heuristics import distances_to
+from coursekit.algorithms.search import path_cost
+from coursekit.core.scene import Point, Scene
+from coursekit.games.routes.road_scene import road_scene
+from coursekit.games.routes.roads import Road, RoadMap, RouteProblem
+from coursekit.grading.exercise import Answer, Case, Mistake, Wrong, is_number
+
+COLUMN_WIDTH, ROW_HEIGHT = 105, 80
+QUESTIONS_PER_PLACE = 200
+
+CIRCLES = Mistake(
+    "goes round in circles",
+    "Roads run both ways, so a search that forgets where it has been keeps coming back. Put a state on "
+    "the fringe only when it is new, or when the new way to it is strictly better.",
+)
+NOT_A_STATE = Mistake(
+    "passes something that is not a state",
+    "`successors` gives triples of (action, next state, cost), and a fringe entry may hold more than a "
+    "state. Unpack them, and pass on only the state.",
+)
+NO_RETURN = Mistake(
+    "returns nothing",
+    "A function gives None unless it reaches a `return` with a value. Check that you return the path "
+    "(printing it is not enough), and that `return None` comes after the loop, not inside it.",
+)
+NO_NONE = Mistake("no None for no route", "When the fringe runs empty, return None.")
+BACKWARDS = Mistake(
+    "path is backwards", "Following `came_from` leads from the end to the start. Turn it round."
+)
+LOST_END = Mistake(
+    "an end of the path is missing", "A path includes both the state it starts at and the last one."
+)
+NOT_A_PATH = Mistake(
+    "does not return a path", "Return just the list of states, not the cost, the actions or the goal."
+)
+
+
+@dataclass(frozen=True)
+class Trip(Case):
+    """A drive on a small map, perhaps with a number (such as h) attached to each place."""
+
+    places: Mapping[str, Point]
+    roads: tuple[Road, ...]
+    values: Mapping[str, float] = field(default_factory=dict)
+    label: str = "h"
+    one_way: bool = False
+    start: str = "S"
+    goal: str = "G"
+
+    @cached_property
+    def problem(self) -> RouteProblem:
+        return RouteProblem(RoadMap(self.places, self.roads, self.one_way), self.start, self.goal)
+
+    @cached_property
+    def from_start(self) -> dict[str, float]:
+        """The cheapest cost of each place that can be reached."""
+        return distances_to([self.start], [(b, a, cost) for a, b, cost in self.problem.map.edges()])
+
+    @cached_property
+    def to_goal(self) -> dict[str, float]:
+        return distances_to([self.goal], self.problem.map.edges())
+
+    @property
+    def best(self) -> float:
+        return self.from_start.get(self.goal, math.inf)
+
+    def describe(self) -> str:
+        roads = ", ".join(f"{a}{'→' if self.one_way else '–'}{b} {cost:g}" for a, b, cost in self.roads)
+        values = ", ".join(f"{place} {self.values[place]:g}" for place in self.places if place in self.values)
+        return (
+            f"From {self.start} to {self.goal}. Roads: {roads or 'none'}."
+            + f" {self.label}: {values}." * bool(values)
+        )
+
+    def scene(self, **marks: Any) -> Scene:
+        notes = {place: f"{self.label} = {value:g}" for place, value in self.values.items()}
+        return road_scene(self.problem.map, ends=(self.start, self.goal), notes=notes, **marks)
+
+    def smaller(self) -> Iterator["Trip"]:
+        for gone in self.roads:
+            roads = tuple(road for road in self.roads if road != gone)
+            used = {self.start, self.goal, *(place for road in roads for place in road[:2])}
+            trip = replace(self, roads=roads, places={p: xy for p, xy in self.places.items() if p in used})
+            if math.isinf(trip.best) == math.isinf(self.best):
+                yield trip
+
+
+def sketch(layout: str, roads: str, **details: Any) -> Trip:
+    """A trip from a picture such as ".A. / S.G" and roads such as "SA1 AG1 SG5"."""
+    rows = [row.strip() for row in layout.split("/")]
+    letters = ((letter, x, y) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter != ".")
+    places: dict[str, Point] = {letter: (x * COLUMN_WIDTH, y * ROW_HEIGHT) for letter, x, y in letters}
+    return Trip(places, tuple((road[0], road[1], int(road[2:])) for road in roads.split()), **details)
+
+
+def random_trips(rng: Random, count: int, lowest_cost: int = 1, tree: bool = False) -> Iterator[Trip]:
+    """Connected maps of growing size, laid out on a lattice so that no two roads cross."""
+    for i in range(count):
+        columns, rows = 2 + 4 * i // count, 2 + 2 * i // count
+        spots = list(product(range(columns), range(rows)))
+        letters = rng.sample([c for c in string.ascii_uppercase if c not in "SG"], len(spots) - 2)
+        name = dict(zip(spots, ["S", *letters, "G"], strict=True))
+        pairs = [((x, y), (x + dx, y + dy)) for x, y in spots for dx, dy in ((1, 0), (0, 1), (1, 1))]
+        pairs = [(a, b) for a, b in pairs if b in name]
+        rng.shuffle(pairs)
+        region, roads = {spot: spot for spot in spots}, []
+        for a, b in pairs:
+            if region[a] != region[b] or (not tree and rng.random() < 0.7):
+                roads.append((name[a], name[b], rng.randint(lowest_cost, 9)))
+                region = {spot: region[a] if r == region[b] else r for spot, r in region.items()}
+        yield Trip({name[x, y]: (x * COLUMN_WIDTH, y * ROW_HEIGHT) for x, y in spots}, tuple(roads))
+
+
+@dataclass(frozen=True)
+class Sealed:
+    """A state that can be hashed and compared for equality, but has no order."""
+
+    name: str
+
+
+def search_driver(search: Callable[..., Any]) -> Callable[..., Any]:
+    """Builds a problem out of the judge's functions, and has the learner's search solve it."""
+
+    def ask(start: str, goal: str | None, is_goal: Any, successors: Any, *extras: Any) -> Any:
+        seal = Sealed if goal is None else str
+
+        def unsealed(value: Any) -> Any:
+            return value.name if isinstance(value, Sealed) else value
+
+        def guide(function: Any) -> Any:
+            return lambda *arguments: function(*map(unsealed, arguments))
+
+        problem = SimpleNamespace(
+            start=seal(start),
+            is_goal=guide(is_goal),
+            successors=lambda state: [(a, seal(child), c) for a, child, c in successors(unsealed(state))],
+            **({} if goal is None else {"goal": goal}),
+        )
+        path = search(problem, *(guide(extra) if callable(extra) else extra for extra in extras))
+        return [unsealed(state) for state in path] if goal is None and hasattr(path, "__iter__") else path
+
+    return ask
+
+
+class Run:
+    """One run of the learner's search on a trip. It raises Wrong unless a real route comes back.
+
+    `guide` is the search's second argument: h(state), or f(state, g) if `takes_g`. A `sealed` run
+    offers nothing beyond the problem interface: its states have no order and its goal has no name.
+    """
+
+    def __init__(
+        self,
+        answer: Answer,
+        trip: Trip,
+        guide: Callable[..., float] | None = None,
+        *extras: Any,
+        takes_g: bool = False,
+        sealed: bool = False,
+    ) -> None:
+        self.trip, self.guide, self.takes_g = trip, guide, takes_g
+        self.expanded: list[str] = []
+        self.offers: list[tuple[int, str, float]] = []  # (expansions so far, state, g) for each call of f
+        self.questions = 0
+        arguments = self._is_goal, self._successors, *([self._guide] if guide else []), *extras
+        self.path: list[str] | None = self._checked(
+            answer(trip.start, None if sealed else trip.goal, *arguments)
+        )
+        self.cost = path_cost(trip.problem, self.path) if self.path else math.inf
+
+    def wrong(self, finding: str, mistake: Mistake | None = None) -> Wrong:
+        path = getattr(self, "path", None) or []
+        order = ", ".join(self.expanded[:14]) + ", …" * (len(self.expanded) > 14)
+        caption = f"Blue: what you expanded ({order or 'nothing'})." + " Yellow: your path." * bool(path)
+        return Wrong(finding, mistake, self.trip.scene(path=path, expanded=self.expanded, caption=caption))
+
+    def _state(self, function: str, arguments: tuple[Any, ...], count: int = 1) -> str:
+        self.questions += 1
+        if self.questions > QUESTIONS_PER_PLACE * len(self.trip.places) * max(1, len(self.trip.roads) // 4):
+            expansions = len(self.expanded)
+            finding = (
+                f"It was stopped after {expansions} expansions on a map of {len(self.trip.places)} places."
+            )
+            raise self.wrong(finding, CIRCLES)
+        if len(arguments) != count:
+            raise self.wrong(
+                f"`{function}` takes {count} argument{'s' * (count > 1)}, but it got {len(arguments)}."
+            )
+        if not (isinstance(arguments[0], str) and arguments[0] in self.trip.places):
+            raise self.wrong(
+                f"It called `{function}` with {arguments[0]!r:.80}, which is not a state.", NOT_A_STATE
+            )
+        return arguments[0]
+
+    def _is_goal(self, *arguments: Any) -> bool:
+        return self._state("is_goal", arguments) == self.trip.goal
+
+    def _successors(self, *arguments: Any) -> Any:
+        state = self._state("successors", arguments)
+        if self.expanded[-1:] != [state]:  # asking twice in a row is one expansion
+            self.expanded.append(state)
+        return self.trip.problem.successors(state)
+
+    def _guide(self, *arguments: Any) -> float:
+        assert self.guide
+        if not self.takes_g:
+            return self.guide(self._state("h", arguments))
+        state, g = self._state("f", arguments, count=2), arguments[1]
+        if not is_number(g):
+            raise self.wrong(f"It called `f` with {g!r:.80} for g, which should be a number.")
+        self.offers.append((len(self.expanded), state, g))
+        return self.guide(state, g)
+
+    def _checked(self, path: Any) -> list[str] | None:
+        trip = self.trip
+        if math.isinf(trip.best):
+            if path is not None:
+                raise self.wrong(f"There is no route, but it returned {path!r:.80}.", NO_NONE)
+            return None
+        if path is None:
+            raise self.wrong("It returned None, but there is a route.", NO_RETURN)
+        if not isinstance(path, list | tuple) or not all(
+            isinstance(s, str) and s in trip.places for s in path
+        ):
+            raise self.wrong(f"It returned {path!r:.80}, which is not a list of states.", NOT_A_PATH)
+        if not path or (path[0], path[-1]) != (trip.start, trip.goal):
+            backwards = path and (path[-1], path[0]) == (trip.start, trip.goal)
+            finding = f"It returned {path!r:.80}, which does not run from {trip.start} to {trip.goal}."
+            raise self.wrong(finding, BACKWARDS if backwards else LOST_END)
+        for a, b in pairwise(path):
+            if b not in trip.problem.map.neighbours[a]:
+                advice = (
+                    "The order of expansion jumps about the map. Build the path by following `came_from`."
+                )
+                finding = f"It returned {path!r:.80}, but no road leads from {a} to {b}."
+                raise self.wrong(finding, Mistake("returns the states expanded", advice))
+        return list(path)
+
+    def out_of_turn(self, priority: Callable[[str], float]) -> tuple[str, str] | None:
+        """On a map with no loops: a state that was taken while a better one waited, and that one."""
+        fringe, done = {self.trip.start}, set()
+        for state in [*self.expanded, self.trip.goal]:
+            best = min(sorted(fringe), key=priority, default=state)
+            if state not in done and priority(state) > priority(best) + 1e-9:
+                return state, best
+            done.add(state)
+            fringe = (fringe | set(self.trip.problem.map.neighbours[state])) - done
+        return None

@@ -1,0 +1,745 @@
+"""Lesson 01: from breadth-first search to A*."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+from typing import Any
+
+from coursekit.algorithms import search
+from coursekit.algorithms.heuristics import ROUNDING, true_costs
+from coursekit.algorithms.trace import Watched
+from coursekit.core.scene import Scene
+from coursekit.games.routes import romania
+from coursekit.games.routes.road_scene import road_scene
+from coursekit.games.routes.roads import Errands, RoadMap, TourProblem
+from coursekit.grading.exercise import (
+    Answer,
+    Case,
+    Credit,
+    Criterion,
+    Exercise,
+    Mistake,
+    Wrong,
+    each,
+    is_number,
+    ladder,
+    prediction,
+)
+from coursekit.grading.searches import (
+    BACKWARDS,
+    CIRCLES,
+    LOST_END,
+    NO_RETURN,
+    NOT_A_STATE,
+    Run,
+    Trip,
+    random_trips,
+    search_driver,
+    sketch,
+)
+
+# ---------------------------------------------------------------------------------------- path_to
+
+PAST_THE_START = Mistake(
+    "walks past the start",
+    "The start came from nowhere, so it is not a key of `came_from`. That is how you know to stop.",
+)
+FALSY_STATE = Mistake(
+    "treats the state 0 as the end",
+    "A state can be any value, including 0, which Python counts as false. Ask whether the state is "
+    "`in` the dictionary.",
+)
+WHOLE_TREE = Mistake(
+    "does not follow the links",
+    "`came_from` also holds branches that led elsewhere. Start from `state` and take one link at a time.",
+)
+
+
+@dataclass(frozen=True)
+class Trail(Case):
+    came_from: dict[Any, Any]
+    state: Any
+
+    def describe(self) -> str:
+        return f"We called `path_to({self.came_from}, {self.state!r})`."
+
+    def scene(self) -> Scene:
+        depth = {
+            s: len(search.path_to(self.came_from, s))
+            for s in [self.state, *self.came_from.values(), *self.came_from]
+        }
+        rows = {s: [other for other in depth if depth[other] == depth[s]].index(s) for s in depth}
+        places = {str(s): (90.0 * depth[s], 45.0 * rows[s]) for s in depth}
+        links = RoadMap(places, [(str(a), str(b), 1) for a, b in self.came_from.items()], one_way=True)
+        return road_scene(
+            links,
+            ends=[str(self.state)],
+            lengths=False,
+            caption="Each arrow points to where a state came from.",
+        )
+
+
+def chains(rng: Random) -> Iterator[Trail]:
+    yield Trail({"A": "S", "G": "A"}, "G")
+    yield Trail({"A": "S", "B": "S", "G": "B"}, "G")
+    for size in range(4, 12):
+        names = rng.sample("ABCDEFGHJKLM", size)
+        yield Trail(
+            {name: rng.choice(names[max(0, i - 3) : i]) for i, name in enumerate(names) if i},
+            rng.choice(names[1:]),
+        )
+
+
+def odd_trails(rng: Random) -> Iterator[Trail]:
+    yield Trail({}, "S")
+    yield Trail({"A": "S"}, "S")
+    yield Trail({1: 0, 2: 1}, 2)
+    yield Trail({0: 1, 2: 0}, 2)
+
+
+def follows_the_trail(answer: Answer, trail: Trail) -> None:
+    path, expected = answer(trail.came_from, trail.state), search.path_to(trail.came_from, trail.state)
+    got = list(path) if isinstance(path, list | tuple) else None
+    if got == expected:
+        return
+    mistake = NO_RETURN if path is None else None
+    if got == expected[::-1]:
+        mistake = BACKWARDS
+    elif got is not None and 0 in expected and len(got) < len(expected):
+        mistake = FALSY_STATE
+    elif got is not None and any(got in (part, part[::-1]) for part in (expected[1:], expected[:-1])):
+        mistake = LOST_END
+    elif got:
+        mistake = PAST_THE_START if None in got else WHOLE_TREE
+    raise Wrong(f"It returned {path!r:.100}, but the path is {expected}.", mistake)
+
+
+path_to = Exercise(
+    "path_to",
+    "Following the trail home",
+    [
+        Criterion(
+            "Lists the states from the start to the end", 1, each(chains, follows_the_trail), basic=True
+        ),
+        Criterion(
+            "Copes with the start itself, and with any kind of state", 1, each(odd_trails, follows_the_trail)
+        ),
+    ],
+    hints=[
+        (
+            "I don't know where to begin",
+            "Do it on paper for Fagaras. Which city do you write first, and how do you find the next?",
+        ),
+        (
+            "I don't know when to stop",
+            "Arad is the only city on the path that is not a *key* of `came_from`.",
+        ),
+        (
+            "I'd like an outline",
+            "Begin a list with `state`. While the current state is in `came_from`, move to the state that "
+            "it came from and add that to the list. The list now runs the wrong way.",
+        ),
+    ],
+    library=search.path_to,
+    symptoms={"KeyError": PAST_THE_START},
+)
+
+# ---------------------------------------------------------------------------- the searches' cases
+
+EMPTY_FRINGE = Mistake(
+    "takes from an empty fringe",
+    "When there is no route, the fringe runs out, and the loop has to end. A list or a deque is false "
+    "when it is empty, but a `Queue` never is: ask that for `.empty()`.",
+)
+COMPARES_STATES = Mistake(
+    "compares states",
+    "When two priorities tie, Python compares the next items in the tuples, and not every state has "
+    "an order. Put a ticket number, different for each entry, between the priority and the state.",
+)
+NAMES_THE_GOAL = Mistake(
+    "looks for `problem.goal`",
+    "Not every problem has one goal with a name. Use only `start`, `is_goal` and `successors`.",
+)
+LOOPED_TRAIL = Mistake(
+    "`came_from` has a loop",
+    "If a state's entry is overwritten by a later and worse route, or the start is given an entry, "
+    "then the trail can run in a circle. Record a route only when it is new or better.",
+)
+SYMPTOMS = {
+    "not supported between instances of 'Sealed'": COMPARES_STATES,
+    "no attribute 'goal'": NAMES_THE_GOAL,
+    "empty (deque|list|queue|sequence)|index out of range|iterable argument is empty": EMPTY_FRINGE,
+    "too many values to unpack|not enough values to unpack": NOT_A_STATE,
+    "RecursionError": CIRCLES,
+    "still going in `path_to`": LOOPED_TRAIL,
+}
+
+
+def simple_trips(rng: Random) -> Iterator[Trip]:
+    yield sketch("SG", "SG4")
+    yield sketch("SAG", "SA2 AG3")
+    yield sketch("S", "", goal="S")
+    yield sketch("ASBG", "SA1 SB2 BG3")
+    yield from random_trips(rng, 10)
+
+
+def hopeless_trips(rng: Random) -> Iterator[Trip]:
+    yield sketch("S.G", "")
+    yield sketch("SA.G", "SA1")
+    for trip in random_trips(rng, 5):
+        yield replace(trip, roads=tuple(road for road in trip.roads if "G" not in road[:2]))
+
+
+def forked_trips(rng: Random) -> Iterator[Trip]:
+    yield sketch("AB. / S.G / .C.", "SA1 AB1 BG1 SC5 CG5")
+    yield sketch("AB. / S.G / .C.", "SC5 CG5 SA1 AB1 BG1")
+    yield sketch(".A. / SCG", "SA1 SC1 AC1 CG1")
+    yield sketch(".A. / S.G", "SA1 AG1 SG5")
+    yield sketch(".A. / S.G / .B.", "SA1 AG9 SB3 BG3")
+    yield sketch(".A. / S.G / .B.", "SA1 AG4 SB3 BG9")
+    yield from random_trips(rng, 30)
+
+
+def joined(*families: Callable[[Random], Iterator[Trip]]) -> Callable[[Random], Iterator[Trip]]:
+    return lambda rng: (trip for family in families for trip in family(rng))
+
+
+# ---------------------------------------------------------------------------------- breadth_first
+
+NOT_A_QUEUE = Mistake(
+    "the fringe is not first in, first out",
+    "Breadth-first search takes the state that has waited longest, whatever its roads cost. `pop()` "
+    "takes the newest, which makes it depth-first.",
+)
+OVERWRITES = Mistake(
+    "overwrites `came_from`",
+    "The first route to a state has the fewest steps, so a later one must not replace it. Count a "
+    "state as reached when it joins the fringe, not when it leaves.",
+)
+
+
+def fewest_steps(answer: Answer, trip: Trip) -> None:
+    run = Run(answer, trip)
+    steps = replace(trip, roads=tuple((a, b, 1) for a, b, _ in trip.roads)).from_start
+    if run.path and len(run.path) - 1 > steps[trip.goal]:
+        depths = [steps[state] for state in dict.fromkeys(run.expanded)]
+        skipped = any(
+            depth < max(depths) and state not in run.expanded
+            for state, depth in steps.items()
+            if state != trip.goal
+        )
+        passed_over = max(depths) > steps[trip.goal]
+        mistake = NOT_A_QUEUE if depths != sorted(depths) or skipped or passed_over else OVERWRITES
+        best = ", ".join(search.breadth_first(trip.problem) or ())
+        raise run.wrong(
+            f"Your path takes {len(run.path) - 1} steps, but {best} takes {steps[trip.goal]:g}.", mistake
+        )
+
+
+def runs(*, sealed: bool = False) -> Callable[[Answer, Trip], None]:
+    def test(answer: Answer, trip: Trip) -> None:
+        Run(answer, trip, sealed=sealed)
+
+    return test
+
+
+breadth_first = Exercise(
+    "breadth_first",
+    "Breadth-first search",
+    [
+        Criterion("Finds a route", 1, each(simple_trips, runs()), basic=True),
+        Criterion("Takes the fewest steps", 2, each(forked_trips, fewest_steps)),
+        Criterion(
+            "Works on any problem, and returns None when there is no route",
+            1,
+            each(joined(hopeless_trips, simple_trips), runs(sealed=True)),
+        ),
+    ],
+    hints=[
+        (
+            "I don't know what to keep track of",
+            "Three things: the fringe (a `deque`, holding the start), the set of states reached so far "
+            "(the start again), and `came_from` (empty).",
+        ),
+        (
+            "it never finishes, or the path is too long",
+            "Add a state to the reached set at the moment when it *joins* the fringe, and ignore every "
+            "later road to it.",
+        ),
+        (
+            "I'd like an outline",
+            "While the fringe is not empty:\n\n1. Take the oldest state out.\n2. If it is a goal, return the "
+            "path to it.\n3. Otherwise, for each successor not yet reached: mark it, note where it came "
+            "from, and add it to the fringe.\n\nAfter the loop, there is no route.",
+        ),
+    ],
+    driver=search_driver,
+    library=search.breadth_first,
+    uses={"path_to": search.path_to},
+    symptoms=SYMPTOMS,
+)
+
+# ------------------------------------------------------------------------------------- best_first
+
+STOPS_EARLY = Mistake(
+    "stops when the goal joins the fringe",
+    "The first route to see the goal need not be the cheapest. Test for the goal when a state leaves "
+    "the fringe: only then has every more promising route had its turn.",
+)
+KEEPS_FIRST = Mistake(
+    "keeps the first route to a state",
+    "That was right for breadth-first search, but now a later route can be cheaper. Compare its g "
+    "with the best so far, and if it is lower, record it and push the state again.",
+)
+WRONG_G = Mistake(
+    "g is not the cost so far",
+    "A child's g is its parent's g plus the cost of the step. It is not the step alone, and it is not "
+    "built on the parent's f.",
+)
+WRONG_ORDER = Mistake(
+    "the fringe is not ordered by f",
+    "The state with the lowest `f(state, g)` must come out first. A heap sorts by the first item of "
+    "each entry, and stays sorted only if you use both `heappush` and `heappop`.",
+)
+STALE_TRAIL = Mistake(
+    "`came_from` does not match the best route",
+    "Change a state's `came_from` exactly when you lower its cost: always then, and never otherwise.",
+)
+STALE_ENTRY = Mistake(
+    "expands an outdated entry",
+    "When a cheaper route is pushed, the old entry stays in the heap. As it comes out, notice that "
+    "its g is higher than the best that you know for that state, and skip it.",
+)
+EQUAL_IS_BETTER = Mistake(
+    "counts an equal route as better",
+    "Push a state again only if the new route is strictly cheaper. With roads that cost 0, accepting "
+    "a tie goes round for ever.",
+)
+NEVER_REOPENS = Mistake(
+    "never reopens a state",
+    "With some f, a state is expanded before its cheapest route is known. A set of closed states then "
+    "blocks the better route. Let the comparison of costs alone decide.",
+)
+
+
+def require_true_g(run: Run) -> None:
+    """Every g given to f must be the cost of some route through the states expanded."""
+    costs: dict[str, set[float]] = {run.trip.start: {0}}
+    for state in run.expanded:
+        for _, child, cost in run.trip.problem.successors(state):
+            costs.setdefault(child, set()).update({g + cost for g in costs.get(state, ())})
+    for _, state, g in run.offers:
+        if state in costs and g not in costs[state]:
+            raise run.wrong(
+                f"It called `f({state!r}, {g:g})`, but no route that it found to {state} costs {g:g}.",
+                WRONG_G,
+            )
+
+
+def took_the_lowest(run: Run) -> bool:
+    for turn, state in enumerate(run.expanded):
+        known = [
+            (g, other) for when, other, g in run.offers if when <= turn and other not in run.expanded[:turn]
+        ]
+        own = [g for g, other in known if other == state]
+        if own and min(own) > min(known)[0]:
+            return False
+    return bool(run.offers)
+
+
+def stopped_on_sight(run: Run) -> bool:
+    """Whether the search ended with the very expansion that first showed it the goal."""
+    return not any(run.trip.goal in run.trip.problem.map.neighbours[state] for state in run.expanded[:-1])
+
+
+def why_not_cheapest(run: Run) -> Mistake:
+    """Reads the calls of f, which show what the search knew and when."""
+    trip, best = run.trip, search.uniform_cost(run.trip.problem) or []
+    if not took_the_lowest(run):
+        return WRONG_ORDER
+    if any(state == trip.goal and g == trip.best for _, state, g in run.offers):
+        return STALE_TRAIL
+    unfinished = any(state not in run.expanded for state in best[:-1])
+    return STOPS_EARLY if unfinished and stopped_on_sight(run) else KEEPS_FIRST
+
+
+def require_cheapest(run: Run, diagnose: Callable[[Run], Mistake]) -> None:
+    if run.cost > run.trip.best:
+        best = ", ".join(search.uniform_cost(run.trip.problem) or ())
+        raise run.wrong(f"Your path costs {run.cost:g}, but {best} costs {run.trip.best:g}.", diagnose(run))
+
+
+def by_cost(answer: Answer, trip: Trip, sealed: bool = False) -> Run:
+    return Run(answer, trip, lambda state, g: g, takes_g=True, sealed=sealed)
+
+
+def finds_a_route(answer: Answer, trip: Trip) -> None:
+    by_cost(answer, trip)
+
+
+def finds_the_cheapest(answer: Answer, trip: Trip) -> None:
+    run = by_cost(answer, trip)
+    require_true_g(run)
+    require_cheapest(run, why_not_cheapest)
+
+
+def ranked_trees(rng: Random) -> Iterator[Trip]:
+    yield sketch("ASBG", "SA1 SB5 BG5", values={"S": 4, "A": 3, "B": 2, "G": 1}, label="f")
+    for trip in random_trips(rng, 12, tree=True):
+        ranks = rng.sample(range(1, 50), len(trip.places))
+        yield replace(trip, values=dict(zip(trip.places, ranks, strict=True)), label="f")
+
+
+def obeys_f(answer: Answer, trip: Trip) -> None:
+    run = Run(answer, trip, lambda state, g: trip.values[state], takes_g=True)
+    if pair := run.out_of_turn(trip.values.__getitem__):
+        early = (
+            pair[0] == trip.goal
+            and run.out_of_turn(lambda s: -math.inf if s == trip.goal else trip.values[s]) is None
+        )
+        raise run.wrong(
+            f"It took {pair[0]} while {pair[1]}, with a lower f, was waiting.",
+            STOPS_EARLY if early else WRONG_ORDER,
+        )
+
+
+def wasteful_trips(rng: Random) -> Iterator[Trip]:
+    yield sketch(".A.C. / S.B.G", "SA1 AB1 SB4 BC1 BG9")
+    yield sketch("SAG", "SA0 AG1")
+    yield from random_trips(rng, 15, lowest_cost=0)
+
+
+def wastes_nothing(answer: Answer, trip: Trip) -> None:
+    try:
+        run = by_cost(answer, trip)
+    except Wrong as wrong:
+        if wrong.mistake in (CIRCLES, LOOPED_TRAIL) and any(cost == 0 for _, _, cost in trip.roads):
+            wrong.mistake = EQUAL_IS_BETTER
+        raise
+    if again := [state for i, state in enumerate(run.expanded) if state in run.expanded[:i]]:
+        pushes = [g for _, state, g in run.offers if state == again[0]]
+        mistake = STALE_ENTRY if len(set(pushes)) > 1 else EQUAL_IS_BETTER
+        raise run.wrong(f"With f = g, no state needs expanding twice, but {again[0]} was.", mistake)
+
+
+def tied_trips(rng: Random) -> Iterator[Trip]:
+    yield sketch(".A. / S.G / .B.", "SA1 SB1 AG1 BG1")
+
+
+def handles_anything(answer: Answer, trip: Trip) -> None:
+    by_cost(answer, trip, sealed=True)
+
+
+def misleading_trips(rng: Random) -> Iterator[Trip]:
+    """Heuristics that never overestimate, but that jump about from one place to the next."""
+    yield sketch(".A.. / S.BG", "SA1 AB1 SB3 BG5", values={"S": 0, "A": 5, "B": 0, "G": 0})
+    for trip in random_trips(rng, 20):
+        yield replace(
+            trip, values={place: rng.choice([0, cost]) for place, cost in sorted(trip.to_goal.items())}
+        )
+
+
+def why_misled(run: Run) -> Mistake:
+    best = search.uniform_cost(run.trip.problem) or []
+    if any(state not in run.expanded for state in best[:-1]):
+        return STOPS_EARLY
+    return NEVER_REOPENS if len(set(run.expanded)) == len(run.expanded) else STALE_TRAIL
+
+
+def reopens(answer: Answer, trip: Trip) -> None:
+    run = Run(answer, trip, lambda state, g: g + trip.values[state], takes_g=True)
+    require_true_g(run)
+    require_cheapest(run, why_misled)
+
+
+best_first = Exercise(
+    "best_first",
+    "Best-first search",
+    [
+        Criterion("Finds a route", 1, each(simple_trips, finds_a_route), basic=True),
+        Criterion("With f = g, finds the cheapest route", 2, each(forked_trips, finds_the_cheapest)),
+        Criterion("Always takes the lowest f, whatever f is", 1, each(ranked_trees, obeys_f)),
+        Criterion(
+            "Skips outdated entries, and survives roads that cost 0", 1, each(wasteful_trips, wastes_nothing)
+        ),
+        Criterion(
+            "With f = g + h, goes back to a state if it finds a cheaper way there",
+            1,
+            each(misleading_trips, reopens),
+        ),
+        Criterion(
+            "Works on any problem, and returns None when there is no route",
+            1,
+            each(joined(tied_trips, hopeless_trips), handles_anything),
+        ),
+    ],
+    hints=[
+        (
+            "I don't know what changes from breadth-first",
+            "The deque becomes a heap of `(f, ticket, g, state)` entries. The reached set becomes a "
+            "dictionary, `cost_so_far`, from each state to the lowest g found for it.",
+        ),
+        (
+            "my route is not the cheapest",
+            'Test for the goal only as a state comes *out*. And for each child, ask "is this g lower than '
+            'the best so far?" rather than "is this child new?". `cost_so_far.get(child, math.inf)` '
+            "lets one comparison cover both.",
+        ),
+        (
+            "I'd like an outline",
+            "Push the start with g = 0. While the heap is not empty:\n\n1. Pop an entry. If its g is above "
+            "`cost_so_far` for its state, it is outdated: go on to the next.\n2. If the state is a goal, "
+            "return the path to it.\n3. For each successor, work out its g. If that beats its best so far, "
+            "record the cost and `came_from`, and push it with the priority that `f` gives.",
+        ),
+    ],
+    driver=search_driver,
+    library=search.best_first,
+    uses={"path_to": search.path_to},
+    symptoms=SYMPTOMS,
+)
+
+# ------------------------------------------------------------------------------------------ astar
+
+IGNORES_G = Mistake(
+    "ignores the cost so far",
+    "Ordering by h alone is greedy search. It never counts the distance already driven.",
+)
+OVERWEIGHS_H = Mistake(
+    "h counts for too much",
+    "f is the cost so far plus the estimate for this one state, each counted once. Do not scale h, "
+    "and do not carry it along inside g.",
+)
+IGNORES_H = Mistake(
+    "does not follow the estimate",
+    "The route is right, but the search spreads in every direction. A state that looks far from the "
+    "goal should have a higher f, and so wait longer.",
+)
+
+
+def guided_trips(rng: Random) -> Iterator[Trip]:
+    """Heuristics that are a fixed share of the truth, and so consistent."""
+    yield sketch("SAG", "SA2 AG3", values={"S": 4, "A": 2, "G": 0})
+    yield sketch("S", "", goal="S", values={"S": 0})
+    yield sketch(".A. / S.G / .B.", "SA20 AG1 SB1 BG2", values={"S": 3, "A": 1, "B": 2, "G": 0})
+    yield sketch(".A. / S.G / .B.", "SA2 AG4 SB6 BG2", values={"S": 5, "A": 4, "B": 1, "G": 0})
+    yield sketch(".A. / S.G / .B.", "SA1 AG9 SB3 BG3", values={"S": 3, "A": 2, "B": 3, "G": 0})
+    yield sketch("BASCG", "SA1 AB1 SC3 CG3", values={"S": 6, "A": 7, "B": 8, "C": 3, "G": 0})
+    for trip in random_trips(rng, 30):
+        share = rng.choice([0.6, 0.8, 1])
+        yield replace(trip, values={place: int(share * cost) for place, cost in trip.to_goal.items()})
+
+
+def why_not_astar(run: Run) -> Mistake:
+    trip, h = run.trip, run.trip.values
+
+    def expands_like(f: Callable[[str, float], float]) -> bool:
+        """Whether the run is how best-first search with this f begins."""
+        watched = Watched(trip.problem)
+        search.best_first(watched, f)
+        return watched.expanded[: len(run.expanded)] == run.expanded
+
+    if expands_like(lambda state, g: g + h[state]):
+        return STOPS_EARLY if stopped_on_sight(run) else KEEPS_FIRST
+    if expands_like(lambda state, g: h[state]) and not expands_like(lambda state, g: g + 10 * h[state]):
+        return IGNORES_G
+    return OVERWEIGHS_H
+
+
+def astar_is_optimal(answer: Answer, trip: Trip) -> None:
+    require_cheapest(Run(answer, trip, trip.values.__getitem__), why_not_astar)
+
+
+def astar_is_focused(answer: Answer, trip: Trip) -> None:
+    run = Run(answer, trip, trip.values.__getitem__)
+    for state in run.expanded:
+        if (f := trip.from_start[state] + trip.values[state]) > trip.best:
+            raise run.wrong(
+                f"It expanded {state}, where g + h is {f:g}. The best route costs only {trip.best:g}.",
+                IGNORES_H,
+            )
+
+
+def astar_is_robust(answer: Answer, trip: Trip) -> None:
+    require_cheapest(Run(answer, trip, trip.values.__getitem__, sealed=True), why_misled)
+
+
+astar = Exercise(
+    "astar",
+    "A* search",
+    [
+        Criterion("Finds the cheapest route", 1, each(guided_trips, astar_is_optimal), basic=True),
+        Criterion(
+            "Leaves alone every state that the estimate rules out", 2, each(guided_trips, astar_is_focused)
+        ),
+        Criterion(
+            "Stays right with any h that never overestimates", 1, each(misleading_trips, astar_is_robust)
+        ),
+    ],
+    hints=[
+        (
+            "this seems too short to be right",
+            "It is that short. The loop is already written, in `best_first`.",
+        ),
+        (
+            "I'd like an outline",
+            "Look at how `greedy` calls `best_first`. Yours differs only in the function that it passes, "
+            "which receives a state and its g.",
+        ),
+    ],
+    driver=search_driver,
+    library=search.astar,
+    uses={"best_first": search.best_first, "path_to": search.path_to},
+    symptoms=SYMPTOMS,
+)
+
+# ---------------------------------------------------------------------------------- tour_estimate
+
+TOURS, STOPS = 16, 6
+RUNGS = (75, 40, 11)  # expansions, as a percentage of uniform-cost search's
+ESTIMATE_LINES = 3000
+
+OVERESTIMATES = Mistake(
+    "overestimates",
+    "One drive can serve several stops, so adding up separate trips counts roads twice. And the length "
+    "of one good tour is no lower bound, because a better tour may exist.",
+)
+NOTHING_LEFT = Mistake(
+    "forgets the finished tour", "When `remaining` is empty, the tour is over and the estimate is 0."
+)
+TOO_TIMID = Mistake(
+    "safe, but too low to guide the search",
+    "The closer an estimate comes to the truth without passing it, the less A* explores. What else "
+    "must every tour pay for?",
+)
+
+
+def tour_driver(estimate: Callable[..., Any]) -> Callable[..., Any]:
+    km = {}
+
+    def ask(city: str, remaining: frozenset[str], table: Any = None) -> Any:
+        km.update(table or {})
+        return estimate(city, remaining, km)
+
+    return ask
+
+
+def asker(answer: Answer) -> Callable[[Errands], float]:
+    """The learner's estimate as a heuristic. The table of distances is sent once."""
+    unsent = [romania.road_distances()]
+
+    @cache
+    def h(state: Errands) -> float:
+        try:
+            value = answer(*state, unsent.pop() if unsent else None, lines=ESTIMATE_LINES)
+            if not is_number(value):
+                raise Wrong(
+                    f"It returned {value!r:.60}, which is not a number.", NO_RETURN if value is None else None
+                )
+        except Wrong as wrong:
+            raise about(state, wrong) from None
+        return value
+
+    return h
+
+
+def about(state: Errands, wrong: Wrong, best: Sequence[str] = ()) -> Wrong:
+    city, remaining = state
+    wrong.case = f"In {city}, with {', '.join(sorted(remaining)) or 'nowhere'} still to visit."
+    caption = "Orange: the remaining stops." + " Yellow: the best way to finish." * bool(best)
+    wrong.scene = road_scene(romania.ROMANIA, ends=[city], fringe=remaining, path=best, caption=caption)
+    return wrong
+
+
+def tours(rng: Random, count: int, stops: int) -> Iterator[TourProblem]:
+    for _ in range(count):
+        depot, *others = rng.sample(sorted(romania.CITIES), stops + 1)
+        yield TourProblem(romania.ROMANIA, depot, frozenset(others))
+
+
+def require_admissible(h: Callable[[Errands], float], states: dict[Errands, float]) -> None:
+    for state, truth in sorted(
+        states.items(), key=lambda item: (len(item[0][1]), item[1], item[0][0], sorted(item[0][1]))
+    ):
+        if h(state) > truth + ROUNDING:
+            best = [city for city, _ in search.uniform_cost(TourProblem(romania.ROMANIA, *state)) or ()]
+            finding = f"Your estimate is {h(state):g} km, but the tour can be finished in {truth:g}."
+            raise about(state, Wrong(finding, OVERESTIMATES if state[1] else NOTHING_LEFT), best)
+
+
+def judge_tours(answer: Answer, rng: Random) -> Credit:
+    h = asker(answer)
+    for tour in tours(rng, 3, 4):
+        require_admissible(h, true_costs(tour))
+    theirs = blind = 0
+    for tour in tours(rng, TOURS, STOPS):
+        guided, unguided = Watched(tour), Watched(tour)
+        search.astar(guided, lambda state: max(0, h(state)))
+        best = search.uniform_cost(unguided) or []
+        require_admissible(h, {state: search.path_cost(tour, best[i:]) for i, state in enumerate(best)})
+        theirs, blind = theirs + len(guided.expanded), blind + len(unguided.expanded)
+    score = round(100 * theirs / blind, 1)
+    summary = (
+        f"Score: {score:g}. On {TOURS} tours, A* expanded {theirs:,} states with your estimate and "
+        f"{blind:,} with none."
+    )
+    credit = ladder(score, RUNGS, summary)
+    return credit if credit.points == len(RUNGS) else replace(credit, mistake=TOO_TIMID)
+
+
+tour_estimate = Exercise(
+    "tour_estimate",
+    "Challenge: the grand tour",
+    [Criterion("Never overestimates, and saves work (a lower score is better)", len(RUNGS), judge_tours)],
+    hints=[
+        (
+            "I can't think of anything safe",
+            "Make the job easier, and solve the easier job exactly. Suppose that you could drop every "
+            "stop but one. Which would you keep, to make the estimate as high as possible?",
+        ),
+        (
+            "I'm stuck on two points",
+            "A tour first reaches some stop, and then links all the stops together. Bound the two parts "
+            "separately, and add them.",
+        ),
+        (
+            "what is the least that linking the stops can cost?",
+            "Pretend that you may branch for free. The cheapest network that joins a set of cities is "
+            "their *minimum spanning tree*. Grow it from any one stop, each time adding the stop that is "
+            "nearest to any already joined.",
+        ),
+    ],
+    driver=tour_driver,
+    symptoms={
+        "empty|StopIteration": NOTHING_LEFT,
+        "still going": Mistake(
+            "the estimate is too slow",
+            f"It is called for every state, so it has {ESTIMATE_LINES:,} lines to work in. "
+            "Trying every order "
+            "of the stops costs more than the search that it is meant to save.",
+        ),
+    },
+)
+
+EXERCISES = [
+    path_to,
+    breadth_first,
+    prediction(
+        "fewest_roads_km",
+        "Your prediction: the fewest roads",
+        "It is 450 km: Arad, Sibiu, Fagaras, Bucharest is the only route of three roads. The shortest "
+        "route has four, so breadth-first search stops before it gets that far.",
+    ),
+    best_first,
+    prediction(
+        "next_out",
+        "Your prediction: next out",
+        "It is Pitesti. Bucharest is on the fringe at 450, but Pitesti's f of 417 says that something "
+        "better may still exist. It does: expanding Pitesti puts Bucharest on the fringe again, at 418.",
+        choices=tuple(romania.CITIES),
+    ),
+    astar,
+    tour_estimate,
+]

@@ -1,0 +1,136 @@
+# %% [markdown]
+# # Welcome
+#
+# In this course you build programs that play games, and then you watch them think. This first
+# notebook takes ten minutes and shows you how the lessons work. You need only basic Python:
+# functions, `if`, loops, lists and dictionaries.
+#
+# A notebook is a column of *cells*. Click on the grey one below and press **Shift + Enter**. That
+# runs it and moves you on. Keep pressing as you read, and you will run the lesson from top to bottom.
+
+# %%
+import coursekit
+from coursekit.labs import gems
+
+check = coursekit.lesson("00")
+
+# %% [markdown]
+# ## Two robots, ten gems
+#
+# Here is a small game. Both robots move at once, one square at a time. A new gem appears whenever
+# one is taken, and the first robot to collect ten wins.
+
+# %%
+gems.race("champion", "champion", seed=3)
+
+# %% [markdown]
+# Notice the dots around the round blue robot. They are the squares that it looked at before it chose
+# its step, and the dashed line is the plan that it settled on. Every replay in the course shows an
+# agent's thinking in this way.
+#
+# Try the controls. Pause, drag the slider, step with the arrow keys, and switch the overlays off
+# and on with the two buttons at the bottom right.
+#
+# ## Your turn
+#
+# A program that plays is called an **agent**. It is just a function: in goes what it can see, and
+# out comes what it does. Yours will see two positions, each written `(x, y)`.
+
+# %%
+gems.coordinates(me=(1, 1), gem=(5, 3))
+
+# %% [markdown]
+# Notice that y grows *downward*, like the lines on a page. That holds throughout the course.
+#
+# ### Exercise: one step towards the gem
+# *About 3 minutes.*
+#
+# Return `"up"`, `"down"`, `"left"` or `"right"`: any step that brings the robot closer to the gem.
+# The two are never on the same square, and there are no hedges to worry about. Write your code in
+# place of the line that begins with `raise`, and run the cell.
+#
+# If you get stuck, click on a hint to unfold it.
+#
+# <!-- hints: towards -->
+
+
+# %%
+def towards(me, gem):
+    """A step that brings the robot at `me` closer to `gem`."""
+    x, y = me
+    gem_x, gem_y = gem
+    # BEGIN SOLUTION
+    if gem_x > x:
+        return "right"
+    if gem_x < x:
+        return "left"
+    return "down" if gem_y > y else "up"
+    # END SOLUTION
+
+
+# %% [markdown] explains="towards"
+# This closes the gap in x first, and then the gap in y. The last line needs no test for equality: if
+# the columns match and the squares differ, then the rows must differ. Closing y first, or the larger
+# gap first, is just as good. The check accepts any step that gets closer.
+
+# %% [markdown]
+# Now run the check. You can run it as often as you like, and a wrong try costs nothing.
+
+# %%
+check("towards", towards)
+
+# %% [markdown]
+# Once it passes, break it on purpose: swap `"up"` and `"down"`, and run both cells again. The check
+# draws the simplest case that goes wrong, and tells you what it suspects. Then swap them back.
+#
+# ## Watch it play
+#
+# `check.mine` fetches the last version of your function that passed. Until there is one, it lends
+# you ours, so an unfinished exercise never holds up a lesson. Here your robot, in blue, meets one
+# that moves at random.
+
+# %%
+robot = gems.steered_by(check.mine("towards"))
+gems.race(robot, "random", on="meadow")
+
+# %% [markdown]
+# Notice that it has no plan at all. The dashed line only points at the gem that looks nearest, and
+# on open grass that is enough.
+#
+# ### Predict
+#
+# Now we will put the same robot in the garden with the hedges, against the champion. What will
+# happen? Replace the three dots with `"wins"`, `"loses narrowly"` or `"gets stuck"`.
+#
+# A prediction earns its point whether it is right or wrong. You learn more from an experiment when
+# you have bet on it.
+
+# %%
+in_the_garden = "gets stuck"  # SOLUTION
+check("in_the_garden", in_the_garden)
+
+# %% tags=["spoiler"]
+gems.race(robot, "champion", on="garden", seed=3)
+
+# %% [markdown]
+# Notice what your robot does when a hedge lies on its dashed line. Sometimes the way to a thing
+# begins by walking away from it, and to see that, an agent has to look more than one step ahead.
+# That is called **search**, and it is where the course begins.
+#
+# ## Before you go
+#
+# - **Your work is kept.** Save a notebook with Ctrl + S (Cmd + S on a Mac). Starting the course again
+#   never overwrites one that you have edited.
+# - **If a cell runs for ever,** press the square stop button above. Checks stop runaway loops by
+#   themselves.
+# - **After a break,** choose *Run → Run All Above Selected Cell* to pick up where you were.
+# - **If the hints are not enough,** run `check.solution("towards")`, with the name of any exercise,
+#   for an answer with an explanation.
+#
+# Your marks are remembered too:
+
+# %%
+check.progress()
+
+# %% [markdown]
+# Next: [A tour of Romania](01_romania.ipynb), where you build the search that finds the way.

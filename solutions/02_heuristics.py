@@ -1,0 +1,517 @@
+# %% [markdown]
+# # 2 · Heuristics on trial
+#
+# A\* believes whatever its heuristic tells it. On twenty cities that hardly mattered. A game map has
+# a quarter of a million cells, and a hundred characters who all want a route before the next frame.
+# There the heuristic is the star witness, and the case turns on its evidence.
+#
+# So today we cross-examine. **Which heuristics can be trusted, what does a lie cost, and why is even
+# a perfect one not enough?**
+#
+# *About 80 minutes. You need lesson 1. Your own A\* runs the experiments if it has passed.*
+
+# %%
+import coursekit
+from coursekit.games.routes import maps
+from coursekit.games.routes.grid import DIAGONAL, Grid, GridProblem
+from coursekit.labs import grids, roads
+
+check = coursekit.lesson("02")
+best_first = check.mine("best_first")
+astar = check.mine("astar")
+
+# %% [markdown]
+# Here are two searches for the same walk. The first is the A\* that you know.
+
+# %%
+ruins = maps.across(maps.ruins(seed=1))
+grids.watch(ruins, search=astar)
+
+# %% [markdown]
+# The second is where this lesson ends.
+
+# %%
+grids.watch_jumps(ruins, search=astar)
+
+# %% [markdown]
+# Notice the two captions. The paths are equally short, and the second search took a tenth of the
+# expansions. Stranger still, it is the same A\* with the same heuristic.
+#
+# ## The scene of the crime
+#
+# Before we question anyone, get a feel for what makes A\* sweat. Drag on the map to build walls, and
+# drag from a wall to erase. You can move S and G too. Try to push the count of expansions past 400
+# with a single wall, while leaving a way through.
+
+# %%
+from coursekit.labs.painter import GridPainter
+
+GridPainter(searches={"A*": astar})
+
+# %% [markdown]
+# Notice that a cup with its mouth towards S works best. The heuristic cannot see walls, so it keeps
+# insisting that the inside of the cup is nearly there, and A\* has to fill the cup before it will try
+# going round.
+#
+# On a grid, a state is a cell `(x, y)`, and there are up to eight successors. A straight step costs 1
+# and a diagonal step costs √2, which we call `DIAGONAL`.
+
+# %%
+corner = GridProblem(Grid(["....", "..#.", "...."]), start=(1, 1), goal=(3, 1))
+grids.steps_from(corner)
+
+# %% [markdown]
+# Notice that three arrows are missing, not one. A diagonal step may not cut a corner, so the wall
+# also blocks the two diagonals beside it.
+#
+# ## The honest witness
+#
+# Lesson 1 ended with a demand: h must be **admissible**, which means that it never exceeds the true
+# cost. There is a recipe for that. Remove a rule from the problem, and solve what is left exactly.
+# Removing a rule can only make paths shorter, so the answer cannot be too high.
+#
+# Let's remove the walls.
+
+# %%
+grids.walk(GridProblem(maps.field(14, 4), start=(2, 3), goal=(9, 0)))
+
+# %% [markdown]
+# Notice how this walk covers 7 across and 3 up. A diagonal step gains one in each direction for
+# only 1.41, so it takes as many of those as are useful, and goes straight for the rest.
+#
+# ### Exercise 1: the distance across an empty field
+# *Warm-up, about 5 minutes.*
+#
+# Return the length of the shortest walk between two cells when there are no walls. Use a formula, not
+# a search. This is called the **octile distance**.
+#
+# <!-- hints: octile -->
+
+
+# %%
+def octile(a, b):
+    """The length of the shortest walk from cell `a` to cell `b` on an empty grid."""
+    # BEGIN SOLUTION
+    dx, dy = abs(a[0] - b[0]), abs(a[1] - b[1])
+    return DIAGONAL * min(dx, dy) + abs(dx - dy)
+    # END SOLUTION
+
+
+# %% [markdown] explains="octile"
+# A diagonal step is useful only while both gaps are open, so there are `min(dx, dy)` of them. What is
+# left of the larger gap is the difference between the two, and that is walked straight.
+#
+# No admissible heuristic that ignores walls can be higher than this one, because on an empty field it
+# is the truth.
+
+# %%
+check("octile", octile)
+
+# %% [markdown]
+# ## Three more take the stand
+#
+# One says nothing, one gives the crow's distance, and one counts city blocks as if diagonals did not
+# exist.
+
+# %%
+import math
+
+witnesses = {
+    "zero": lambda a, b: 0,
+    "straight line": math.dist,
+    "octile": check.mine("octile"),
+    "Manhattan": lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]),
+}
+{name: round(estimate((2, 3), (9, 0)), 2) for name, estimate in witnesses.items()}
+
+# %% [markdown]
+# ### Predict
+#
+# Compared with octile, what will A\* be like on average with Manhattan distance? Choose
+# `"faster and as short"`, `"faster but longer"` or `"slower and longer"`.
+
+# %%
+manhattan_verdict = "faster but longer"  # SOLUTION
+check("manhattan_verdict", manhattan_verdict)
+
+# %% tags=["spoiler"]
+grids.compare(grids.walks(maps.ruins), witnesses, astar)
+
+# %% [markdown]
+# Each dot is one of twenty maps. Notice the first three rows: the higher the estimate, the less work,
+# and the paths stay perfect. A\* must expand every cell whose g + h is below the length of the best
+# path, and a higher h lifts more cells over that bar. So among honest witnesses, you want the boldest.
+#
+# The fourth row is what happens when boldness passes the truth.
+#
+# ## Catching a liar
+#
+# To test admissibility you need the true cost from every cell, and finding that is the very job that
+# we wanted help with. A barrister has a better trick. You need not know the truth if you can get the
+# witness to *contradict themselves*.
+#
+# Suppose that h says "10 to go", you take a step that costs 1, and now it says "7 to go". Then by its
+# own account, it was only 8 a moment ago. A heuristic that never does this is **consistent**. For
+# every step from a state to a successor:
+#
+# $$h(\text{state}) \le \text{cost} + h(\text{successor})$$
+#
+# Add these up along the best path to the goal, and the middle terms cancel. If h is 0 at the goal,
+# what remains is h(state) ≤ the true cost. So a consistent heuristic is admissible, and you can test
+# it one edge at a time with no search at all.
+#
+# ### Exercise 2: cross-examining a heuristic
+# *About 5 minutes.*
+#
+# `edges` is a list of `(state, successor, cost)`, and `h` is a function of a state. Return a list of
+# the edges that break the rule. Each edge runs one way only. Costs here are whole numbers, so you need
+# not allow for rounding.
+#
+# <!-- hints: broken_edges -->
+
+
+# %%
+def broken_edges(edges, h):
+    """The edges along which h is not consistent."""
+    # BEGIN SOLUTION
+    return [(state, successor, cost) for state, successor, cost in edges if h(state) > cost + h(successor)]
+    # END SOLUTION
+
+
+# %% [markdown] explains="broken_edges"
+# This is the definition, negated. The comparison is strict, because falling by exactly the cost is
+# what a perfect heuristic does on the best path.
+#
+# The direction matters. h may *rise* along an edge by any amount: you may have walked through a
+# one-way door into a distant part of the map. Only a fall can contradict what it said before.
+
+# %%
+check("broken_edges", broken_edges)
+
+# %% [markdown]
+# Now put Manhattan distance in the dock. The arrows are the edges that your function reports.
+
+# %%
+yard = GridProblem(
+    Grid(["..........", "...#......", "...#......", "...####...", ".........."]), (0, 0), (8, 2)
+)
+grids.audit(yard, witnesses["Manhattan"], check.mine("broken_edges"))
+
+# %% [markdown]
+# Notice that every arrow is diagonal: h falls by 2 on a step that costs 1.41. Notice too that some
+# cells behind the wall are not blue. The detour there is so long that the lie happens to stay under
+# the truth.
+#
+# Can a witness be honest and still contradict itself? Yes. Every estimate on this map is admissible.
+
+# %%
+from coursekit.games.routes.roads import RoadMap, RouteProblem
+
+places = {"S": (0, 70), "A": (100, 0), "B": (200, 70), "G": (340, 70)}
+fork = RouteProblem(RoadMap(places, [("S", "B", 3), ("S", "A", 1), ("A", "B", 1), ("B", "G", 5)]), "S", "G")
+moody = {"S": 0, "A": 5, "B": 0, "G": 0}.get
+roads.watch(fork, "A*", astar, moody)
+
+# %% [markdown]
+# Step through it, and notice that **B is expanded twice**. A's high estimate holds it back, so B goes
+# first by the worse road, and has to be reopened when the better one turns up. That is why lesson 1
+# told you to add a state again "even if it has been expanded before". Many versions of A\* in the wild
+# do not, and they return 8 here instead of 7.
+#
+# With a consistent heuristic, f never falls along a path, so each state comes out once, with its best
+# g. Admissible buys you the right answer. Consistent buys it without repeated work.
+#
+# ## The perfect witness
+#
+# On an empty field, octile distance is not an estimate. It is the exact truth, in every cell.
+#
+# ### Predict
+#
+# The shortest walk across the field below has 35 steps: 35 cells across and 15 up. Guided by the
+# exact truth, how many cells will A\* expand?
+
+# %%
+field = GridProblem(maps.field(40, 20), start=(2, 17), goal=(37, 2))
+
+cells_expanded = 335  # SOLUTION
+check("cells_expanded", cells_expanded)
+
+# %% tags=["spoiler"]
+grids.watch(field, search=astar)
+
+# %% [markdown]
+# Notice the shape. The walk needs 15 diagonal steps and 20 straight ones, and they can come in any
+# order. That makes more than three billion shortest paths. Every cell on any of them has exactly the
+# same f, and our tickets settle each tie in favour of the oldest entry. So A\* advances them all
+# together, in a dead heat.
+#
+# Any order among equals is correct, so we are free to choose a better one.
+#
+# ### Exercise 3: breaking ties
+# *About 5 minutes.*
+#
+# Return the priority of a cell, given its g and h. It may be a tuple: Python compares the first items,
+# and looks at the second only if those are equal. Paths must stay shortest, and on an empty field the
+# search should expand nothing but the path.
+#
+# <!-- hints: priority -->
+
+
+# %%
+def priority(g, h):
+    """What to sort the fringe by. The lowest comes out first."""
+    # BEGIN SOLUTION
+    return (g + h, h)
+    # END SOLUTION
+
+
+# %% [markdown] explains="priority"
+# The first item is still f, so this is still A\*, with its guarantee. Among equals it takes the cell
+# with the least left to do. Its f rests more on ground that has been walked and less on hope, and its
+# child will be nearer still, so the search commits to one of the equal paths. `(g + h, -g)` gives the
+# same order.
+
+# %%
+check("priority", priority)
+
+# %%
+decisive = grids.ordered_by(check.mine("priority"), best_first)
+grids.show(field, search=decisive)
+
+# %% [markdown]
+# Notice that there is no blue left outside the path. Now try the same on the ruins, where plain A\*
+# took 333 expansions.
+
+# %%
+grids.show(ruins, search=decisive)
+
+# %% [markdown]
+# Notice how little we saved. Walls make the true length greater than the estimate, so most of these
+# cells have an f *below* the final one. They are not ties, and no admissible A\* with this heuristic
+# may skip them. To go faster, something has to give.
+#
+# ## A licence to exaggerate
+#
+# Manhattan distance was quick because it overstated. Let's overstate on purpose, by a known factor
+# w. **Weighted A\*** uses
+#
+# $$f = g + w \cdot h$$
+#
+# How bad can its path be? Until the search ends, some cell of the best path is on the fringe with its
+# best g. Its f is at most w · (g + h), and if h is admissible, that is at most w times the best length.
+# The goal comes out ahead of that cell, so **the path is at most w times too long**. This is a lie
+# with a receipt.
+#
+# ### Exercise 4: weighted A\*
+# *About 5 minutes.*
+#
+# Return the path or `None`. The first cell of this lesson fetched `best_first` and `astar` for you to
+# build on.
+#
+# <!-- hints: weighted_astar -->
+
+
+# %%
+def weighted_astar(problem, h, weight):
+    """A path that costs at most `weight` times the cheapest, or None."""
+    # BEGIN SOLUTION
+    return best_first(problem, lambda state, g: g + weight * h(state))
+    # END SOLUTION
+
+
+# %% [markdown] explains="weighted_astar"
+# Only the estimate is scaled. A weight of 0 gives uniform-cost search, 1 gives A\*, and a huge weight
+# gives greedy search, so this one line is a dial between all three searches of lesson 1.
+#
+# A scaled heuristic is no longer consistent, so cells can be reopened. That is why the work does not
+# always fall as the weight rises.
+
+# %%
+check("weighted_astar", weighted_astar)
+
+# %%
+terrain = {
+    "ruins": grids.walks(maps.ruins),
+    "caves": grids.walks(maps.caves),
+    "mazes": grids.walks(maps.maze),
+}
+grids.sweep(terrain, check.mine("weighted_astar"), weights=[1, 1.1, 1.25, 1.5, 2, 3])
+
+# %% [markdown]
+# Notice the cliff on the left. In ruins and caves, a weight of 1.1 halves the work. It allows paths
+# 10% too long, but they average under 1%. After that you pay more and more for less and less.
+#
+# Notice also the line that hardly moves. In a maze, the direction of the goal says almost nothing
+# about the way there, and shouting useless evidence does not make it useful. We will come back to
+# mazes in the challenge.
+#
+# ## The real culprit
+#
+# We have been questioning the wrong suspect. Remember the three billion equal paths? They exist
+# between any two cells in the open, and A\* dutifully files every cell of them in its heap. The
+# trouble is not the heuristic but the *successors*.
+#
+# So make a rule: of all the equal paths, we will consider only the one that takes **its diagonal steps
+# as early as it can**. Now think about a path that is running straight. Would it ever turn? In the open,
+# no: whatever it could reach by turning, a path that went diagonally earlier reaches at least as
+# cheaply. There is one exception.
+
+# %%
+ledge = GridProblem(Grid(["..........", "..###.....", "..........", ".........."]), (0, 2), (9, 0))
+grids.straight_run(ledge, direction=(1, 0))
+
+# %% [markdown]
+# Notice the cell above the ring. No earlier diagonal could have cut across to it, because the wall was
+# in the way. A path may really need to turn at the ring, so that cell is a **jump point**. The cells
+# before it hold no decision, and need never touch the heap.
+#
+# ### Exercise 5: the straight run
+# *About 15 minutes.*
+#
+# `direction` is one of `(1, 0)`, `(-1, 0)`, `(0, 1)` and `(0, -1)`. Step from `cell` in that direction
+# again and again. After each step, return the cell that you are on if
+#
+# - it is the goal, or
+# - on either side, the neighbouring cell is open, and the cell one step *behind* that neighbour is
+#   blocked.
+#
+# If the way ahead is blocked first, return `None`. `grid.is_open(x, y)` is false for walls and for
+# anything off the map.
+#
+# <!-- hints: jump -->
+
+
+# %%
+def jump(grid, cell, direction, goal):
+    """The first jump point on a straight run from `cell`, or None."""
+    x, y = cell
+    dx, dy = direction
+    # BEGIN SOLUTION
+    while grid.is_open(x + dx, y + dy):
+        x, y = x + dx, y + dy
+        if (x, y) == goal:
+            return x, y
+        for sx, sy in [(dy, dx), (-dy, -dx)]:
+            if grid.is_open(x + sx, y + sy) and not grid.is_open(x + sx - dx, y + sy - dy):
+                return x, y
+    return None
+    # END SOLUTION
+
+
+# %% [markdown] explains="jump"
+# Swapping dx and dy turns a straight direction through a right angle, and negating that gives the other
+# side, so one loop serves all four directions. The step comes before the tests, or a run that began on
+# a jump point would stop there again.
+#
+# A dead end returns None rather than its last cell. We have looked at both sides all the way along and
+# found no reason to turn, so there is nothing there to come back for.
+
+# %%
+check("jump", jump)
+
+# %% [markdown]
+# We supply the other half, which is short. A diagonal run calls your `jump` along both of its straight
+# parts at every step, and stops where either finds something. Make those stops the successors, hand the
+# result to an ordinary A\*, and you have **jump point search**. Here it is in a maze, where weighting
+# got us nowhere.
+
+# %%
+maze = maps.across(maps.maze(seed=2))
+grids.watch_jumps(maze, check.mine("jump"), astar)
+
+# %% [markdown]
+# Notice that the dots sit only at the ends of walls, and that the path is still the shortest. To be
+# fair, the runs do look at the cells in between. But looking at a cell is far cheaper than pushing it
+# through a heap, and the length of every straight run can be worked out once for each map.
+#
+# ## At full size
+#
+# The library has both searches compiled to machine code. Here they are beside your A\*, on a maze as
+# large as a real game's map. The first run may take a few seconds to compile.
+
+# %% tags=["spoiler"]
+grids.time_trial(maps.maze(512, 512, corridor=8), astar)
+
+# %% [markdown]
+# Notice the figures on the right, since the last bar is too thin to see. Compiling makes the same
+# algorithm some tens of times faster. The better idea wins a factor at least as large again.
+#
+# Jump points have a weakness of their own, though. They rely on all open ground costing the same. Add
+# mud or roads, and the equal paths are no longer equal. And scatter single walls everywhere, and nearly
+# every cell is a jump point: go back to the painter, choose *jump points*, and try it.
+#
+# ## The verdict
+#
+# | If h is | then A\* |
+# |---|---|
+# | admissible | finds the shortest path |
+# | consistent as well | expands each state once at most |
+# | higher, and still admissible | has fewer states that it must expand |
+# | an admissible one times w | is often much quicker, and at most w times too long |
+#
+# And when many paths tie, no heuristic is the cure. Break the ties, or remove them from the problem.
+#
+# ## Challenge: a witness who knows the maze
+# *Open-ended. Allow 15 minutes for the first points.*
+#
+# Octile distance is useless in a maze because it has never seen the walls. So let a witness study the
+# map in advance. `flood(cell)` returns a dictionary of the true distance from that cell to every open
+# cell. Call such a cell a *landmark*.
+
+# %%
+grids.flood_from(maps.maze(29, 17, seed=1, corridor=2, loops=6), landmark=(0, 0))
+
+# %% [markdown]
+# Notice that cells on the two sides of one wall can have very different shades. Suppose that `a` is 50
+# from the landmark and `b` is 20. Then `a` and `b` must be at least 30 apart, or else there would be a
+# way from the landmark to `a`, through `b`, in less than 50. One table gives a lower bound for
+# *every pair* of cells.
+#
+# Write a function that prepares for one maze and returns an admissible `estimate(a, b)`. You may flood
+# **four** times while preparing. `grid.open_cells()` lists the open cells, and all of them are
+# connected. Preparing may run 150,000 lines of Python, and each estimate 300.
+#
+# Your score is the number of cells that A\* expands, as a percentage of those that it expands with
+# octile distance. There is a point each for reaching **90**, **65** and **43**. Our solution scores
+# **33.9**.
+#
+# <!-- hints: make_estimate -->
+
+
+# %%
+def make_estimate(grid, flood):
+    """A function estimate(a, b) that never exceeds the true distance between two cells of `grid`."""
+    # BEGIN SOLUTION
+    cells = grid.open_cells()
+    tables = [flood(cells[0])]
+    while len(tables) < 4:
+        loneliest = max(cells, key=lambda cell: min(table[cell] for table in tables))
+        tables.append(flood(loneliest))
+
+    def estimate(a, b):
+        return max(octile(a, b), *(abs(table[a] - table[b]) for table in tables))
+
+    return estimate
+    # END SOLUTION
+
+
+# %% [markdown] explains="make_estimate"
+# Each landmark gives the bound |d(a) − d(b)|, and the highest of several lower bounds is a lower bound.
+# Octile joins in for nothing, and helps on short walks.
+#
+# A landmark's bound is exact when one end of the walk lies on the way from the landmark to the other
+# end. That is most likely for a landmark deep in a far branch, so each new one goes to the cell that is
+# furthest from all the others. The first is just a corner. Choosing it better is one way to beat this.
+
+# %%
+check("make_estimate", make_estimate)
+
+# %%
+check.progress()
+
+# %% [markdown]
+# So far, the world has stood still while we planned. In a game, it will not.
+#
+# *Jump point search is from Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps".
+# Landmarks are from Goldberg and Harrelson, "Computing the Shortest Path: A\* Search Meets Graph
+# Theory".*

@@ -1,0 +1,102 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from coursekit.course.build import write_solved
+from coursekit.games.routes.road_scene import road_scene
+from coursekit.games.routes.romania import ROMANIA
+from coursekit.labs.painter import GridPainter
+from tests.browser.lab import spot
+from tests.support import COURSE, coursekit_json, edited
+
+
+def test_start_opens_the_welcome_lesson_and_a_newcomer_gets_through_it(lab):
+    lab.open()
+    expect(lab.page.get_by_role("heading", name="Welcome")).to_be_visible()
+    replay = lab.cell('gems.race("champion"')
+    expect(replay.locator(".counter")).to_have_text(re.compile(r"^[1-9]\d* /"))  # nothing has been run yet
+    replay.get_by_role("button", name="Pause").click()
+    for key in ("Home", "ArrowRight", "ArrowRight"):
+        lab.page.keyboard.press(key)
+    expect(replay.locator(".counter")).to_have_text(re.compile("^2 /"))
+
+    lab.run("coursekit.lesson")
+    lab.run("def towards")
+    expect(lab.run('check("towards"')).to_contain_text("not started")
+
+    lab.rewrite("def towards", "def towards(me, gem):\n    while True:\n        pass")
+    expect(lab.run('check("towards"')).to_contain_text("endless loop")
+    lab.rewrite("def towards", "def towards(me, gem):\n    x = 1\n    return me[2]")
+    expect(lab.run('check("towards"').locator("pre")).to_contain_text("→   3      return me[2]")
+    lab.rewrite("def towards", edited("towards", "gem_y > y", "gem_y < y"))
+    feedback = lab.run('check("towards"')
+    expect(feedback).to_contain_text("y is upside down")
+    expect(feedback.locator(".coursekit-card img")).to_be_visible()
+    feedback.get_by_text("Hint 1").click()
+    expect(feedback.get_by_text("a good step?")).to_be_visible()
+    lab.rewrite("def towards", edited("towards"))
+    expect(lab.run('check("towards"')).to_contain_text("2 / 2")
+
+    lab.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.wait_until_idle()
+    lab.run("coursekit.lesson")
+    expect(lab.run("check.progress()")).to_contain_text("✓ towards")
+    expect(lab.run("gems.steered_by")).to_contain_text("Running your towards")
+
+
+def test_solved_lesson_one_earns_full_marks_and_its_widgets_work(lab):
+    write_solved(COURSE, lab.folder / "notebooks")
+    lab.open("01_romania.ipynb")
+    lab.run_all()
+    expect(lab.cell("check.progress()")).to_contain_text("A tour of Romania · 22 / 22")
+
+    trip = lab.cell("roads.RoadTrip")
+    for city, driven in (("Sibiu", 140), ("Fagaras", 239), ("Bucharest", 450)):
+        trip.locator("canvas").scroll_into_view_if_needed()
+        lab.page.mouse.click(*spot(trip.locator("canvas"), road_scene(ROMANIA), ROMANIA.places[city]))
+        expect(trip.locator(".stats")).to_contain_text(f"{driven} km")
+    expect(trip.locator(".caption")).to_contain_text("32 km shorter")
+
+    explorer = lab.cell("roads.RouteExplorer")
+    explorer.get_by_role("button", name="Step forward").click()
+    expect(explorer.locator("tr.highlight td")).to_have_text(["Sibiu", "140", "253", "393"])
+    explorer.get_by_label("Algorithm").select_option("greedy")
+    explorer.get_by_label("From", exact=True).select_option("Timisoara")
+    expect(explorer.locator(".title")).to_have_text("Greedy from Timisoara to Bucharest")
+    explorer.get_by_label("Position").press("End")
+    expect(explorer.locator(".caption")).to_contain_text("615")
+
+    lab.save()
+    marks = coursekit_json("check", lab.folder / "notebooks" / "01_romania.ipynb")
+    assert marks["score"] == marks["max_score"] == 22
+
+
+def test_walls_are_painted_and_ends_are_dragged(lab):
+    lab.open("02_heuristics.ipynb")
+    lab.run("coursekit.lesson")
+    painter, scene = lab.run("GridPainter("), GridPainter().stage.replay.poster
+
+    def drag(start, end):
+        painter.locator("canvas").scroll_into_view_if_needed()
+        lab.page.mouse.move(*spot(painter.locator("canvas"), scene, start))
+        lab.page.mouse.down()
+        lab.page.mouse.move(*spot(painter.locator("canvas"), scene, end), steps=3)
+        lab.page.mouse.up()
+
+    expect(painter.locator(".caption")).to_contain_text("length 25.0")
+    drag((18.5, 0.5), (18.5, 17.5))
+    expect(painter.locator(".caption")).to_contain_text("No path")
+    drag((30.5, 9.5), (12.5, 9.5))
+    expect(painter.locator(".caption")).to_contain_text("length 7.0")
+
+
+def test_an_untrusted_notebook_shows_stills(lab):
+    notebook = json.loads((lab.folder / "notebooks" / "01_romania.ipynb").read_text(encoding="utf-8"))
+    notebook["cells"][0]["source"].append(" ")  # no longer the file that was signed
+    (lab.folder / "notebooks" / "copy.ipynb").write_text(json.dumps(notebook))
+    lab.open("copy.ipynb")
+    for text in ("Drobeta", "roads.RoadTrip"):
+        cell = lab.cell(text)
+        expect(cell.locator(".jp-OutputArea img")).to_be_visible()
+        expect(cell.locator("canvas")).to_have_count(0)

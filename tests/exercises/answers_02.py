@@ -1,0 +1,143 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+OCTILE = "DIAGONAL * min(dx, dy) + abs(dx - dy)"
+OPENING = "grid.is_open(x + sx, y + sy) and not grid.is_open(x + sx - dx, y + sy - dy)"
+BOUND = "abs(table[a] - table[b])"
+
+RIGHT = {
+    "octile": [
+        """
+        import numpy as np
+        def octile(a, b):
+            gap = np.abs(np.subtract(a, b))
+            return gap.sum() - (2 - 2**0.5) * gap.min()
+        """
+    ],
+    "manhattan_verdict": ["manhattan_verdict = 'slower and longer'"],
+    "broken_edges": [
+        """
+        def broken_edges(edges, h):
+            for edge in reversed(edges):
+                if h(edge[0]) - h(edge[1]) - edge[2] > 1e-9:
+                    yield list(edge)
+        """
+    ],
+    "cells_expanded": ["cells_expanded = 35"],
+    "priority": ["def priority(g, h): return [h + g, -g]", "def priority(g, h): return g + h * 1.00001"],
+    "weighted_astar": [
+        "def weighted_astar(problem, h, weight): return astar(problem, lambda s: h(s) * weight)"
+    ],
+    "jump": [
+        """
+        def jump(grid, cell, direction, goal):
+            x, y = cell[0] + direction[0], cell[1] + direction[1]
+            if not grid.is_open(x, y):
+                return None
+            sides = [(0, 1), (0, -1)] if direction[0] else [(1, 0), (-1, 0)]
+            now = [grid.is_open(x + a, y + b) for a, b in sides]
+            before = [grid.is_open(cell[0] + a, cell[1] + b) for a, b in sides]
+            if (x, y) == goal or any(n > b for n, b in zip(now, before)):
+                return [x, y]
+            return jump(grid, (x, y), direction, goal)
+        """
+    ],
+    "make_estimate": [
+        """
+        def make_estimate(grid, flood):
+            corners = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+            tables = [flood(max(grid.open_cells(), key=lambda c: i * c[0] + j * c[1])) for i, j in corners]
+            return lambda a, b: max([octile(a, b)] + [abs(t[a] - t[b]) for t in tables])
+        """
+    ],
+}
+
+WRONG = {
+    "octile": [
+        ("Manhattan distance", edited("octile", OCTILE, "dx + dy")),
+        ("diagonal steps cost 1", edited("octile", OCTILE, "max(dx, dy)")),
+        ("counts the diagonal part twice", edited("octile", "abs(dx - dy)", "max(dx, dy)")),
+        ("straight-line distance", edited("octile", OCTILE, "(dx * dx + dy * dy) ** 0.5")),
+        (
+            "a difference is negative",
+            edited("octile", "abs(a[0] - b[0]), abs(a[1] - b[1])", "b[0] - a[0], b[1] - a[1]"),
+        ),
+        (
+            "a difference is negative",
+            edited("octile", "abs(a[0] - b[0]), abs(a[1] - b[1])", "a[0] - b[0], a[1] - b[1]"),
+        ),
+        ("assumes which side is longer", edited("octile", OCTILE, "DIAGONAL * dy + dx - dy")),
+        ("rounds the cost of a diagonal", edited("octile", "DIAGONAL *", "1.41 *")),
+    ],
+    "broken_edges": [
+        (
+            "tests the edge backwards",
+            edited("broken_edges", "h(state) > cost + h(successor)", "h(successor) > cost + h(state)"),
+        ),
+        (
+            "tests the edge backwards",
+            edited("broken_edges", "h(state) > cost + h(successor)", "abs(h(state) - h(successor)) > cost"),
+        ),
+        ("returns the sound edges", edited("broken_edges", " > cost", " <= cost")),
+        ("flags a drop that equals the cost", edited("broken_edges", " > cost", " >= cost")),
+        ("ignores the step's cost", edited("broken_edges", "> cost + ", "> ")),
+        ("stops at the first broken edge", edited("broken_edges", "h(successor)]", "h(successor)][:1]")),
+        (
+            "does not return a list of edges",
+            edited("broken_edges", "[(state, successor, cost) for", "[state for"),
+        ),
+        ("indexes h", edited("broken_edges", "h(state)", "h[state]")),
+    ],
+    "priority": [
+        ("leaves ties to the ticket number", "def priority(g, h): return g + h"),
+        ("prefers the cell nearer the start", "def priority(g, h): return g + h, g"),
+        ("the tie-breaker overrules g + h", "def priority(g, h): return h, g + h"),
+    ],
+    "weighted_astar": [
+        (
+            "the weight has no effect",
+            edited("weighted_astar", "g + weight * h(state)", "weight * (g + h(state))"),
+        ),
+        ("the weight is on g", edited("weighted_astar", "g + weight * h(state)", "weight * g + h(state)")),
+        ("ignores the cost so far", edited("weighted_astar", "g + weight", "weight")),
+    ],
+    "jump": [
+        ("stops at a dead end", edited("jump", "return None", "return x, y")),
+        ("runs past the goal", edited("jump", "(x, y) == goal", "False")),
+        ("misses an opening", edited("jump", "[(dy, dx), (-dy, -dx)]", "[(dy, dx)]")),
+        ("misses an opening", edited("jump", "[(dy, dx), (-dy, -dx)]", "[(0, 1), (0, -1)] * abs(dx)")),
+        (
+            "stops beside the wall",
+            edited(
+                "jump", OPENING, "not grid.is_open(x + sx, y + sy) and grid.is_open(x + sx + dx, y + sy + dy)"
+            ),
+        ),
+        ("stops where no wall has just ended", edited("jump", OPENING, "grid.is_open(x + sx, y + sy)")),
+        (
+            "runs through a wall",
+            edited(
+                "jump",
+                "while grid.is_open(x + dx, y + dy)",
+                "while 0 <= x + dx < grid.width and 0 <= y + dy < grid.height",
+            ),
+        ),
+        (
+            "tests the cell that it starts on",
+            edited("jump", "    dx, dy = direction\n", "    dx, dy = direction\n    x, y = x - dx, y - dy\n"),
+        ),
+    ],
+    "make_estimate": [
+        ("overestimates", edited("make_estimate", BOUND, "table[a] + table[b]")),
+        ("overestimates", edited("make_estimate", "max(octile(a, b), *(", "sum((")),
+        ("safe, but too low to guide the search", edited("make_estimate", "< 4", "< 1")),
+        ("safe, but too low to guide the search", "def make_estimate(grid, flood): return octile"),
+        ("floods too often", "def make_estimate(grid, flood): return lambda a, b: flood(b)[a]"),
+        ("floods from a wall", edited("make_estimate", "flood(cells[0])", "flood((2, 2))")),
+        ("does not return the estimate", edited("make_estimate", "return estimate", "return tables")),
+        (
+            "does too much work",
+            "def make_estimate(grid, flood): return lambda a, b: 0 * len([c for c in grid.open_cells()])",
+        ),
+    ],
+}

@@ -1,0 +1,94 @@
+"""Helpers that several test folders share."""
+
+import json
+import linecache
+import os
+import subprocess
+import sys
+from functools import cache
+from itertools import count
+from pathlib import Path
+from textwrap import dedent
+
+import nbformat
+import pytest
+
+from coursekit.course import authored
+from coursekit.course.folder import Course
+from coursekit.grading.cells import numbered, statements
+from coursekit.grading.judge import mark_here
+from coursekit.grading.needs import Needs, source_of
+
+ROOT = Path(__file__).parents[1]
+COURSE = Course(ROOT)
+REFERENCE = Path(os.environ.get("COURSEKIT_REFERENCE", ROOT.parent / "shared" / "reference"))
+_files = count()
+
+
+def reference_files(pattern):
+    """Parameters for whichever reference files exist, or one that skips."""
+    skip = pytest.mark.skip(reason=f"no {pattern} in the reference folder (set COURSEKIT_REFERENCE)")
+    return [pytest.param(p, id=p.name) for p in sorted(REFERENCE.glob(pattern))] or [
+        pytest.param(None, marks=skip)
+    ]
+
+
+def coursekit(*arguments, cwd=None):
+    """Run the command line as a user would."""
+    command = [sys.executable, "-m", "coursekit", *map(str, arguments)]
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", cwd=cwd, env=environment, timeout=600
+    )
+
+
+def coursekit_json(*arguments, cwd=None):
+    result = coursekit(*arguments, "--json", cwd=cwd)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def exercise_named(name):
+    return next((lesson, lesson.exercises[name]) for lesson in COURSE.lessons if name in lesson.exercises)
+
+
+@cache
+def lesson_code(lesson, solved):
+    return [cell.source for cell in authored.notebook(lesson, solved).cells if cell.cell_type == "code"]
+
+
+@cache
+def answer_source(name, solved=True):
+    """An answer as the lesson has it, with the imports that it needs but not the earlier pieces."""
+    lesson, exercise = exercise_named(name)
+    return source_of(Needs(statements(numbered(lesson_code(lesson, solved)))).of(name, exercise.uses))
+
+
+def edited(name, *changes):
+    """The solution, with each (old, new) pair of texts replaced."""
+    source = answer_source(name)
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in source, f"{old!r} is not in the solution of {name}"
+        source = source.replace(old, new)
+    return source
+
+
+def run_source(source):
+    """The globals that this code makes, as if it were a notebook's cell."""
+    file, source = f"<cell {next(_files)}>", dedent(source)
+    linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
+    namespace = {"__name__": "__main__"}
+    exec(compile(source, file, "exec"), namespace)
+    return namespace
+
+
+def mark_source(name, source, seed=0):
+    namespace = run_source(source)
+    return mark_here(exercise_named(name)[1], namespace[name], namespace, seed)
+
+
+def write_notebook(path, *sources):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    cells = [nbformat.v4.new_code_cell(dedent(source)) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=authored.METADATA), path)
+    return path
