@@ -92,7 +92,8 @@ EXERCISES = [
     prediction(
         "in_the_garden",
         "Your prediction: hedges",
-        "It gets stuck. When a hedge lies between it and the gem, it asks for the same step again and "
+        "gets stuck",
+        "When a hedge lies between it and the gem, it asks for the same step again and "
         "again, because nothing that it looks at has changed. Watch it happen below.",
         choices=("wins", "loses narrowly", "gets stuck"),
     ),

@@ -31,8 +31,8 @@ from coursekit.grading.searches import (
     BACKWARDS,
     CIRCLES,
     LOST_END,
-    NO_RETURN,
     NOT_A_STATE,
+    SPELLS_IT_OUT,
     Run,
     Trip,
     random_trips,
@@ -42,6 +42,11 @@ from coursekit.grading.searches import (
 
 # ---------------------------------------------------------------------------------------- path_to
 
+NO_RETURN = Mistake(
+    "returns nothing",
+    "A function gives None unless it ends in a `return` with a value. Beware that `list.reverse()` and "
+    "`list.append()` change the list and give None.",
+)
 PAST_THE_START = Mistake(
     "walks past the start",
     "The start came from nowhere, so it is not a key of `came_from`. That is how you know to stop.",
@@ -165,10 +170,15 @@ NAMES_THE_GOAL = Mistake(
 LOOPED_TRAIL = Mistake(
     "`came_from` has a loop",
     "If a state's entry is overwritten by a later and worse route, or the start is given an entry, "
-    "then the trail can run in a circle. Record a route only when it is new or better.",
+    "then the trail can run in a circle. Record a route only when it is new or better, count the start "
+    "as reached, and begin every search with an empty `came_from`.",
 )
 SYMPTOMS = {
-    "not supported between instances of 'Sealed'": COMPARES_STATES,
+    "not supported between instances of 'State'": COMPARES_STATES,
+    "'State' object is not iterable": SPELLS_IT_OUT,
+    "operand type.*'function'": Mistake(
+        "uses h without calling it", "`h` is a function. The estimate for a state is `h(state)`."
+    ),
     "no attribute 'goal'": NAMES_THE_GOAL,
     "empty (deque|list|queue|sequence)|index out of range|iterable argument is empty": EMPTY_FRINGE,
     "too many values to unpack|not enough values to unpack": NOT_A_STATE,
@@ -182,6 +192,13 @@ def simple_trips(rng: Random) -> Iterator[Trip]:
     yield sketch("SAG", "SA2 AG3")
     yield sketch("S", "", goal="S")
     yield sketch("ASBG", "SA1 SB2 BG3")
+    yield sketch("SAG", "SA2 AG3", start="G", goal="S")  # exposes notes left over from an earlier search
+    yield Trip(
+        {"Arad": (0, 0), "Sibiu": (150, 30), "Fagaras": (280, 0)},
+        (("Arad", "Sibiu", 140), ("Sibiu", "Fagaras", 99)),
+        start="Arad",
+        goal="Fagaras",
+    )
     yield from random_trips(rng, 10)
 
 
@@ -293,11 +310,6 @@ KEEPS_FIRST = Mistake(
     "That was right for breadth-first search, but now a later route can be cheaper. Compare its g "
     "with the best so far, and if it is lower, record it and push the state again.",
 )
-WRONG_G = Mistake(
-    "g is not the cost so far",
-    "A child's g is its parent's g plus the cost of the step. It is not the step alone, and it is not "
-    "built on the parent's f.",
-)
 WRONG_ORDER = Mistake(
     "the fringe is not ordered by f",
     "The state with the lowest `f(state, g)` must come out first. A heap sorts by the first item of "
@@ -322,20 +334,6 @@ NEVER_REOPENS = Mistake(
     "With some f, a state is expanded before its cheapest route is known. A set of closed states then "
     "blocks the better route. Let the comparison of costs alone decide.",
 )
-
-
-def require_true_g(run: Run) -> None:
-    """Every g given to f must be the cost of some route through the states expanded."""
-    costs: dict[str, set[float]] = {run.trip.start: {0}}
-    for state in run.expanded:
-        for _, child, cost in run.trip.problem.successors(state):
-            costs.setdefault(child, set()).update({g + cost for g in costs.get(state, ())})
-    for _, state, g in run.offers:
-        if state in costs and g not in costs[state]:
-            raise run.wrong(
-                f"It called `f({state!r}, {g:g})`, but no route that it found to {state} costs {g:g}.",
-                WRONG_G,
-            )
 
 
 def took_the_lowest(run: Run) -> bool:
@@ -365,7 +363,9 @@ def why_not_cheapest(run: Run) -> Mistake:
     return STOPS_EARLY if unfinished and stopped_on_sight(run) else KEEPS_FIRST
 
 
-def require_cheapest(run: Run, diagnose: Callable[[Run], Mistake]) -> None:
+def require_cheapest(run: Run, diagnose: Callable[[Run], Mistake | None]) -> None:
+    if run.false_g:
+        raise run.false_g
     if run.cost > run.trip.best:
         best = ", ".join(search.uniform_cost(run.trip.problem) or ())
         raise run.wrong(f"Your path costs {run.cost:g}, but {best} costs {run.trip.best:g}.", diagnose(run))
@@ -381,7 +381,6 @@ def finds_a_route(answer: Answer, trip: Trip) -> None:
 
 def finds_the_cheapest(answer: Answer, trip: Trip) -> None:
     run = by_cost(answer, trip)
-    require_true_g(run)
     require_cheapest(run, why_not_cheapest)
 
 
@@ -418,6 +417,8 @@ def wastes_nothing(answer: Answer, trip: Trip) -> None:
         if wrong.mistake in (CIRCLES, LOOPED_TRAIL) and any(cost == 0 for _, _, cost in trip.roads):
             wrong.mistake = EQUAL_IS_BETTER
         raise
+    if run.false_g:
+        raise run.false_g
     if again := [state for i, state in enumerate(run.expanded) if state in run.expanded[:i]]:
         pushes = [g for _, state, g in run.offers if state == again[0]]
         mistake = STALE_ENTRY if len(set(pushes)) > 1 else EQUAL_IS_BETTER
@@ -441,16 +442,15 @@ def misleading_trips(rng: Random) -> Iterator[Trip]:
         )
 
 
-def why_misled(run: Run) -> Mistake:
+def why_misled(run: Run) -> Mistake | None:
     best = search.uniform_cost(run.trip.problem) or []
     if any(state not in run.expanded for state in best[:-1]):
-        return STOPS_EARLY
+        return None  # a more basic fault, which an earlier criterion names
     return NEVER_REOPENS if len(set(run.expanded)) == len(run.expanded) else STALE_TRAIL
 
 
 def reopens(answer: Answer, trip: Trip) -> None:
     run = Run(answer, trip, lambda state, g: g + trip.values[state], takes_g=True)
-    require_true_g(run)
     require_cheapest(run, why_misled)
 
 
@@ -729,14 +729,16 @@ EXERCISES = [
     prediction(
         "fewest_roads_km",
         "Your prediction: the fewest roads",
-        "It is 450 km: Arad, Sibiu, Fagaras, Bucharest is the only route of three roads. The shortest "
+        450,
+        "Arad, Sibiu, Fagaras, Bucharest is the only route of three roads. The shortest "
         "route has four, so breadth-first search stops before it gets that far.",
     ),
     best_first,
     prediction(
         "next_out",
         "Your prediction: next out",
-        "It is Pitesti. Bucharest is on the fringe at 450, but Pitesti's f of 417 says that something "
+        "Pitesti",
+        "Bucharest is on the fringe at 450, but Pitesti's f of 417 says that something "
         "better may still exist. It does: expanding Pitesti puts Bucharest on the fringe again, at 418.",
         choices=tuple(romania.CITIES),
     ),

@@ -107,7 +107,11 @@ def measures_exactly(answer: Answer, pair: Pair) -> None:
         for formula, mistake in NEAR_MISSES
         if math.isclose(value, formula(abs(dx), abs(dy)), abs_tol=1e-6)
     ]
-    clues = [(abs(value - truth) < 0.05, ROUNDED), (min(dx, dy, value) < 0, SIGNED), (dy > dx, ONE_WAY_ROUND)]
+    clues = [
+        (abs(value - truth) < 0.05, ROUNDED),
+        (0 <= dx < dy, ONE_WAY_ROUND),
+        (min(dx, dy, value) < 0, SIGNED),
+    ]
     matches += [mistake for seen, mistake in clues if seen]
     raise Wrong(
         f"It returned {value:.6g}, but the shortest walk is {truth:.6g}.", matches[0] if matches else None
@@ -119,7 +123,10 @@ octile = Exercise(
     "The distance across an empty field",
     [
         Criterion(
-            "Is exact for walks to the right and down", 1, each(easy_pairs, measures_exactly), basic=True
+            "Is exact for walks that go mostly to the right",
+            1,
+            each(easy_pairs, measures_exactly),
+            basic=True,
         ),
         Criterion("Is exact in every direction", 1, each(any_pairs, measures_exactly)),
     ],
@@ -406,6 +413,12 @@ weighted_astar = Exercise(
     driver=search_driver,
     library=search.weighted_astar,
     uses=SEARCHES,
+    symptoms={
+        "operand type.*'function'": Mistake(
+            "uses h without calling it",
+            "`h` is a function, and cannot be multiplied. Its value `h(state)` can.",
+        )
+    },
 )
 
 # ------------------------------------------------------------------------------------------- jump
@@ -413,10 +426,13 @@ weighted_astar = Exercise(
 STOPS_AT_WALL = Mistake(
     "stops at a dead end", "A run that meets a wall has found nothing worth expanding. Return None."
 )
-MISSES_GOAL = Mistake("runs past the goal", "Test for the goal at every cell, before looking at the walls.")
+MISSES_GOAL = Mistake(
+    "misses the goal", "Keep stepping in a loop, and test for the goal at every cell on the way."
+)
 NEVER_LEAVES = Mistake(
-    "tests the cell that it starts on",
-    "Step first and look afterwards, or a run could never leave a jump point.",
+    "returns the cell that it starts on",
+    "Step first and look afterwards, or a run could never leave a jump point. And return the cell that "
+    "you have reached, not the argument `cell`.",
 )
 TOO_SOON = Mistake(
     "stops beside the wall",
@@ -425,12 +441,15 @@ TOO_SOON = Mistake(
 )
 NO_REASON = Mistake(
     "stops where no wall has just ended",
-    "Both halves must hold on the same side: open here, and blocked one step back.",
+    "Both halves must hold on the same side: open here, and blocked one step back (not ahead).",
 )
 MISSES_SIDE = Mistake(
     "misses an opening",
     "Look to both sides, whichever way the run is going. For a direction (dx, dy), the two sides are "
     "(dy, dx) and (-dy, -dx).",
+)
+TURNS_ASIDE = Mistake(
+    "returns the neighbour", "The jump point is the cell on the run from which the opening is seen."
 )
 THROUGH_WALL = Mistake("runs through a wall", "Before each step, ask `grid.is_open` about the cell ahead.")
 
@@ -482,13 +501,13 @@ def why_stopped_there(sprint: Sprint, stop: Cell | None, expected: Cell | None) 
     while grid.is_open(run[-1][0] + dx, run[-1][1] + dy):
         run.append((run[-1][0] + dx, run[-1][1] + dy))
     if stop is not None and stop not in run:
-        return THROUGH_WALL if (stop[0] - x) * dy == (stop[1] - y) * dx else None
+        return THROUGH_WALL if (stop[0] - x) * dy == (stop[1] - y) * dx else TURNS_ASIDE
     if expected is not None and (stop is None or run.index(stop) > run.index(expected)):
         return MISSES_GOAL if expected == sprint.goal else MISSES_SIDE
-    if stop == run[-1]:
-        return STOPS_AT_WALL
     if stop == run[0]:
         return NEVER_LEAVES
+    if stop == run[-1]:  # a corridor has no sides, so only there is the dead end the sole suspect
+        return STOPS_AT_WALL if grid.height == 1 else NO_REASON
     return (
         TOO_SOON
         if expected and jump_points.opened_sides(grid, run[run.index(stop) + 1], (dx, dy))
@@ -579,7 +598,8 @@ OVERESTIMATES = Mistake(
 )
 TOO_TIMID = Mistake(
     "safe, but too low to guide the search",
-    "A landmark tells you most when it lies beyond one end of the walk, whichever end that is. Spread "
+    "A landmark tells you most when it lies beyond one end of the walk, and it may be either end, so "
+    "take the absolute difference. Spread "
     "them over the far reaches of the maze, and believe the highest bound that any of them gives.",
 )
 
@@ -713,7 +733,8 @@ EXERCISES = [
     prediction(
         "manhattan_verdict",
         "Your prediction: the boastful witness",
-        "It is faster but longer. Manhattan distance charges 2 for a diagonal that costs 1.41, so A* "
+        "faster but longer",
+        "Manhattan distance charges 2 for a diagonal that costs 1.41, so A* "
         "hurries towards the goal and writes off routes that would have been shorter.",
         choices=("faster and as short", "faster but longer", "slower and longer"),
     ),
@@ -721,7 +742,8 @@ EXERCISES = [
     prediction(
         "cells_expanded",
         "Your prediction: the perfect witness",
-        "It expands 335. Every cell of a whole parallelogram lies on some shortest path, so they all "
+        335,
+        "Every cell of a whole parallelogram lies on some shortest path, so they all "
         "have the same f, and oldest-first visits every one of them.",
     ),
     priority,

@@ -78,7 +78,7 @@ lost = romania.trip("Iasi", "Fagaras")
 journey = [lost.start]
 for _ in range(6):
     neighbours = [city for action, city, km in lost.successors(journey[-1])]
-    journey.append(min(neighbours, key=crow_flies))
+    journey.append(min(neighbours, key=crow_flies))  # the one with the lowest crow_flies
 
 roads.show(lost, journey, crow_flies)
 
@@ -96,7 +96,7 @@ roads.show(lost, journey, crow_flies)
 # After expanding Arad and then Sibiu, the second note reads:
 
 # %%
-came_from = {
+breadcrumbs = {
     "Sibiu": "Arad",
     "Timisoara": "Arad",
     "Zerind": "Arad",
@@ -106,14 +106,14 @@ came_from = {
 }
 
 # %% [markdown]
-# That is a trail of breadcrumbs from every one of those cities back to Arad. Arad itself has no
-# entry, because it came from nowhere.
+# That is a trail from every one of those cities back to Arad. Arad itself has no entry,
+# because it came from nowhere.
 #
 # ### Exercise 1: following the trail home
 # *Warm-up, about 5 minutes.*
 #
-# Return the path from the start to `state`, with both ends included. For Fagaras that is
-# `["Arad", "Sibiu", "Fagaras"]`, and for Arad it is `["Arad"]`.
+# Return the path from the start to `state`, with both ends included. For `path_to(breadcrumbs,
+# "Fagaras")` that is `["Arad", "Sibiu", "Fagaras"]`, and for Arad it is `["Arad"]`.
 #
 # <!-- hints: path_to -->
 
@@ -218,7 +218,7 @@ check("fewest_roads_km", fewest_roads_km)
 
 # %% tags=["spoiler"]
 my_breadth_first = check.mine("breadth_first")
-roads.watch(trip, "breadth-first", lambda problem, h: my_breadth_first(problem))
+roads.watch(trip, "breadth-first", my_breadth_first)
 
 # %% [markdown]
 # Step through it, and watch the column **g**, which is the distance driven to reach each city.
@@ -258,7 +258,8 @@ roads.show(tiny)
 # That gives three rules which breadth-first search did not need:
 #
 # 1. Keep the **lowest g so far** for each state. Whenever a route beats it, record that route and add
-#    the state again, even if it has been expanded before.
+#    the state again. Make no exception for a state that has been expanded. With the lowest g first
+#    that never comes up, as we have just proved, but we are about to try other orders.
 # 2. **Skip outdated entries** as they come out. That is easier than digging them out of the fringe.
 # 3. Test for the goal **only on the way out**.
 #
@@ -281,10 +282,22 @@ heapq.heappop(heap)
 # states. That happens to work for names, but it crashes on a game board. No two tickets are equal, so
 # the comparison stops there, and ties go to the entry that has waited longest.
 #
+# One more tool. We are going to change our minds about "lowest" twice, so the rule for it will be a
+# function that we pass in. `lambda` writes a small function on the spot: the arguments, a colon, and
+# the value to return.
+
+
+# %%
+def priority_of_sibiu(f):
+    return f("Sibiu", 140)
+
+
+priority_of_sibiu(lambda state, g: g), priority_of_sibiu(lambda state, g: g + len(state))
+
+# %% [markdown]
 # ### Exercise 3: best-first search
 # *The heart of the lesson, about 20 minutes.*
 #
-# We are going to change our minds about "lowest" twice more, so leave the choice to the caller.
 # `f(state, g)` gives the priority of a state reached at cost g, and the lowest priority comes out
 # first. Follow the three rules, and return a path or `None`.
 #
@@ -341,7 +354,7 @@ def uniform_cost(problem):
     return my_best_first(problem, lambda state, g: g)
 
 
-roads.watch(trip, "uniform-cost", lambda problem, h: uniform_cost(problem))
+roads.watch(trip, "uniform-cost", uniform_cost)
 
 # %% [markdown]
 # There is the shortest route, 418 km. But notice what it took: twelve cities expanded, among them
@@ -351,7 +364,8 @@ roads.watch(trip, "uniform-cost", lambda problem, h: uniform_cost(problem))
 # ## A sense of direction
 #
 # Our lost driver did know where the goal was. An estimate of the cost that remains is called a
-# **heuristic**, written **h**. Ours is the straight-line distance.
+# **heuristic**, written **h**. Ours is the straight-line distance. (For Bucharest we use the
+# textbook's table. For other goals we measure our rough drawing, so the figures differ a little.)
 
 # %%
 h = romania.straight_line_to("Bucharest")
@@ -451,8 +465,8 @@ roads.RouteExplorer("Arad", "Bucharest", searches={"A*": my_astar})
 # %%
 roads.compare(
     {
-        "breadth-first": lambda problem, h: my_breadth_first(problem),
-        "uniform-cost": lambda problem, h: uniform_cost(problem),
+        "breadth-first": my_breadth_first,
+        "uniform-cost": uniform_cost,
         "greedy": greedy,
         "A*": my_astar,
     }
@@ -460,7 +474,7 @@ roads.compare(
 
 # %% [markdown]
 # Each dot is a trip, and each bar is the mean. Notice that A\* and uniform-cost search never waste a
-# kilometre, and that A\* gets there with about half the work. Greedy search is cheaper still, and is
+# kilometre, and that A\* gets there with two fifths less work. Greedy search is cheaper still, and is
 # often right, but look at how far its worst dots stray.
 #
 # ## One piece of bad advice
@@ -498,8 +512,8 @@ roads.audit(trip, rumour)
 gems.race(gems.guided_by(my_astar), "beeline", seed=3)
 
 # %% [markdown]
-# Notice how the dots of the search hug the plan on open ground, and spread out only when a hedge is in
-# the way. You changed nothing. A new world needs only a start, a goal test and successors.
+# Notice that the dashed plan now bends around hedges, and that the search visits few squares to find it.
+# You changed nothing. A new world needs only a start, a goal test and successors.
 #
 # ## What you have built
 #
@@ -528,7 +542,7 @@ roads.show_tour(tour, my_astar(tour, lambda state: 0))
 # Notice that the best tour passes through some cities twice. To the search those are different
 # states, and twenty cities have become about a thousand states. Each extra stop doubles that.
 #
-# Write a heuristic for tours. `remaining` is a frozenset of cities, which may be empty, and
+# Write a heuristic for tours. `remaining` is a frozenset (a set that cannot change) and may be empty, and
 # `km[a][b]` is the length of the shortest drive between any two cities. Your estimate must **never
 # exceed** the true distance left to drive, and it must be quick: about 3,000 lines of Python per call.
 #

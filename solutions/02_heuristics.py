@@ -49,9 +49,12 @@ from coursekit.labs.painter import GridPainter
 GridPainter(searches={"A*": astar})
 
 # %% [markdown]
-# Notice that a cup with its mouth towards S works best. The heuristic cannot see walls, so it keeps
-# insisting that the inside of the cup is nearly there, and A\* has to fill the cup before it will try
-# going round.
+# <details><summary>What to notice, once you have tried</summary>
+#
+# A cup with its mouth towards S works well. The heuristic cannot see walls, so it keeps insisting that
+# the inside of the cup is nearly there, and A\* has to fill the cup before it will try going round.
+#
+# </details>
 #
 # On a grid, a state is a cell `(x, y)`, and there are up to eight successors. A straight step costs 1
 # and a diagonal step costs √2, which we call `DIAGONAL`.
@@ -200,7 +203,7 @@ grids.audit(yard, witnesses["Manhattan"], check.mine("broken_edges"))
 # %% [markdown]
 # Notice that every arrow is diagonal: h falls by 2 on a step that costs 1.41. Notice too that some
 # cells behind the wall are not blue. The detour there is so long that the lie happens to stay under
-# the truth.
+# the truth. In line with the goal there are no diagonals to lie about.
 #
 # Can a witness be honest and still contradict itself? Yes. Every estimate on this map is admissible.
 
@@ -209,7 +212,12 @@ from coursekit.games.routes.roads import RoadMap, RouteProblem
 
 places = {"S": (0, 70), "A": (100, 0), "B": (200, 70), "G": (340, 70)}
 fork = RouteProblem(RoadMap(places, [("S", "B", 3), ("S", "A", 1), ("A", "B", 1), ("B", "G", 5)]), "S", "G")
-moody = {"S": 0, "A": 5, "B": 0, "G": 0}.get
+
+
+def moody(place):
+    return 5 if place == "A" else 0
+
+
 roads.watch(fork, "A*", astar, moody)
 
 # %% [markdown]
@@ -227,7 +235,7 @@ roads.watch(fork, "A*", astar, moody)
 #
 # ### Predict
 #
-# The shortest walk across the field below has 35 steps: 35 cells across and 15 up. Guided by the
+# The shortest walk across the field below takes 35 steps, 15 of them diagonal. Guided by the
 # exact truth, how many cells will A\* expand?
 
 # %%
@@ -347,8 +355,8 @@ grids.sweep(terrain, check.mine("weighted_astar"), weights=[1, 1.1, 1.25, 1.5, 2
 #
 # ## The real culprit
 #
-# We have been questioning the wrong suspect. Remember the three billion equal paths? They exist
-# between any two cells in the open, and A\* dutifully files every cell of them in its heap. The
+# We have been questioning the wrong suspect. Remember the three billion equal paths? Crowds like that lie
+# between most pairs of cells in the open, and A\* dutifully files every cell of them in its heap. The
 # trouble is not the heuristic but the *successors*.
 #
 # So make a rule: of all the equal paths, we will consider only the one that takes **its diagonal steps
@@ -434,7 +442,7 @@ grids.time_trial(maps.maze(512, 512, corridor=8), astar)
 
 # %% [markdown]
 # Notice the figures on the right, since the last bar is too thin to see. Compiling makes the same
-# algorithm some tens of times faster. The better idea wins a factor at least as large again.
+# algorithm some tens of times faster. The better idea wins some tens of times again.
 #
 # Jump points have a weakness of their own, though. They rely on all open ground costing the same. Add
 # mud or roads, and the equal paths are no longer equal. And scatter single walls everywhere, and nearly
@@ -464,8 +472,8 @@ grids.flood_from(maps.maze(29, 17, seed=1, corridor=2, loops=6), landmark=(0, 0)
 # %% [markdown]
 # Notice that cells on the two sides of one wall can have very different shades. Suppose that `a` is 50
 # from the landmark and `b` is 20. Then `a` and `b` must be at least 30 apart, or else there would be a
-# way from the landmark to `a`, through `b`, in less than 50. One table gives a lower bound for
-# *every pair* of cells.
+# way from the landmark to `a`, through `b`, in less than 50. The same holds with the two swapped, so
+# one table gives a lower bound for *every pair* of cells.
 #
 # Write a function that prepares for one maze and returns an admissible `estimate(a, b)`. You may flood
 # **four** times while preparing. `grid.open_cells()` lists the open cells, and all of them are

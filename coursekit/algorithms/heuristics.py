@@ -24,7 +24,7 @@ class Overestimate(Generic[State]):
     truth: float
 
     def __str__(self) -> str:
-        return f"h({self.state}) = {self.h:g}, but the goal is only {self.truth:g} from there"
+        return f"at {self.state} h is {self.h:.6g}, but the true cost is {round(self.truth, 2):g}"
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Inconsistency(Generic[State]):
 
     def __str__(self) -> str:
         return (
-            f"from {self.state} to {self.successor} h drops from {self.h:g} to {self.h_successor:g}, "
-            f"but the step costs only {self.cost:g}"
+            f"from {self.state} to {self.successor} h falls from {self.h:g} to {self.h_successor:g}, "
+            f"but the step costs only {round(self.cost, 2):g}"
         )
 
 

@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import re
 import textwrap
 from typing import Any
 
@@ -21,6 +22,7 @@ MAX_WIDTH, MAX_HEIGHT, MIN_WIDTH = 680, 430, 440
 MARGIN, LINE_HEIGHT, FONT_SIZE = 12, 19, 12.5
 CHARACTER_WIDTH = 0.56 * FONT_SIZE
 POINTS_PER_INCH = 72
+COMMA_IN_BRACKETS = re.compile(r", (?=\d+\))")  # a line should not break inside (x, y)
 SHARPNESS = 1.6  # image pixels per page pixel
 
 
@@ -30,7 +32,9 @@ def display_width(scene: Scene) -> int:
 
 def png(scene: Scene) -> bytes:
     scale, width = _scale(scene), display_width(scene)
-    caption = textwrap.wrap(scene.caption, int((width - 2 * MARGIN) / CHARACTER_WIDTH))
+    caption = textwrap.wrap(
+        COMMA_IN_BRACKETS.sub(",\xa0", scene.caption), int((width - 2 * MARGIN) / CHARACTER_WIDTH)
+    )
     footer = LINE_HEIGHT * (len(caption) + bool(scene.legend))
     height = scene.height * scale + footer + 2 * MARGIN + (MARGIN / 2 if footer else 0)
     figure = Figure((width / POINTS_PER_INCH, height / POINTS_PER_INCH), facecolor=palette.NIGHT)
@@ -88,7 +92,7 @@ def _draw(axes: Axes, shape: Shape, scale: float, common: dict[str, Any]) -> Non
                 "lw": thickness,
                 "ls": (0, (1, 2.2)) if dashed else "-",
             }
-            ends = {"solid_capstyle": "round", "dash_capstyle": "round"}
+            ends: dict[str, Any] = {"solid_capstyle": "round", "dash_capstyle": "round"}
             axes.plot(*zip(*points, strict=True), **(common | pen | ends))
         case Text(x, y, text, size, align, bold):
             halo = [patheffects.withStroke(linewidth=thickness, foreground=shape.stroke)] * bool(shape.stroke)
@@ -97,7 +101,7 @@ def _draw(axes: Axes, shape: Shape, scale: float, common: dict[str, Any]) -> Non
                 "weight": "bold" if bold else "normal",
                 "color": shape.fill,
             }
-            place = {"ha": align, "va": "center_baseline", "clip_on": True}
+            place: dict[str, Any] = {"ha": align, "va": "center_baseline", "clip_on": True}
             axes.text(x, y, text, path_effects=halo, parse_math=False, **(common | font | place))
         case Tiles():
             _draw_tiles(axes, shape, thickness, common)

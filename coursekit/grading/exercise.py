@@ -155,7 +155,7 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and value == value
 
 
-def prediction(name: str, title: str, outcome: str, choices: Sequence[str] = ()) -> Exercise:
+def prediction(name: str, title: str, truth: str | float, why: str, choices: Sequence[str] = ()) -> Exercise:
     """A guess, which earns its point by being made. It is one of `choices`, or else a number."""
 
     def judge(answer: Answer, rng: Random) -> Credit:
@@ -164,7 +164,9 @@ def prediction(name: str, title: str, outcome: str, choices: Sequence[str] = ())
             raise Wrong(f"{guess!r:.60} is not one of the choices: {', '.join(map(repr, choices))}.")
         if not choices and not is_number(guess):
             raise Wrong(f"This prediction is a number, without quotes, but yours is {guess!r:.60}.")
-        return Credit(1, f"You said {guess}. {outcome}")
+        if guess == truth or str(guess).strip().casefold() == str(truth).casefold():
+            return Credit(1, f"You called it: {truth}. {why}")
+        return Credit(1, f"You said {guess}, and the answer is: {truth}. {why}")
 
     criteria = [Criterion("Commits to a guess", 1, judge)]
     return Exercise(name, title, criteria, driver=lambda guess: lambda: guess, is_prediction=True)

@@ -4,6 +4,7 @@ Lines are counted rather than timed, so a runaway is stopped at the same place o
 This keeps honest code honest. It is not a defence against code that sets out to evade it.
 """
 
+import dis
 import inspect
 import math
 import os
@@ -14,9 +15,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
@@ -109,10 +110,11 @@ class Guard:
         if whose is Owner.ALGORITHMS and not self._permitted(frame):
             name = f"{frame.f_globals['__name__']}.{code.co_qualname.partition('.<')[0]}"
             raise self.stop("forbidden", f"It calls `{name}`, which this exercise does not allow.")
+        frame.f_trace_opcodes = _jumps_to_itself(code)
         return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Tracer:
-        if event == "line" and self.active:
+        if event in ("line", "opcode") and self.active:
             self.lines_run += 1
             if self.lines_run > self.lines or self.verdict:
                 where = f"in `{frame.f_code.co_name}` after {self.lines:,} lines"
@@ -142,6 +144,12 @@ def _outward(frame: FrameType | None) -> Iterator[FrameType]:
     while frame and frame.f_globals.get("__name__") != f"{__package__}.host":
         yield frame
         frame = frame.f_back
+
+
+@lru_cache(maxsize=1024)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """Python 3.11 reports no lines from `while True: pass`, so such code is traced more finely."""
+    return any(i.opname == "JUMP_BACKWARD" and i.argval == i.offset for i in dis.get_instructions(code))
 
 
 def _would_block(frame: FrameType) -> bool:

@@ -134,13 +134,12 @@ def _explain(error: BaseException) -> tuple[str, str]:
 
 def _frames(error: BaseException, hidden: str) -> list[Any]:
     """The innermost places in the learner's own code, each as [function, line, excerpt]."""
-    places = [
-        (frame.f_code.co_filename, frame.f_code.co_name, line or 1)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if owner(frame.f_code.co_filename) is Owner.LEARNER and frame.f_code.co_filename != hidden
-    ]
-    innermost = list(dict.fromkeys(reversed(places)))[:MAX_FRAMES]  # recursion repeats itself
-    return [[function, line, _excerpt(file, line)] for file, function, line in reversed(innermost)]
+    places: dict[tuple[str, int], str] = {}  # recursion and lambdas visit a line more than once
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        if owner(file) is Owner.LEARNER and file != hidden:
+            places[file, line or 1] = places.pop((file, line or 1), frame.f_code.co_name)
+    return [[function, line, _excerpt(file, line)] for (file, line), function in places.items()][-MAX_FRAMES:]
 
 
 def _excerpt(file: str, line: int) -> list[list[Any]]:

@@ -164,4 +164,5 @@ def _try(criterion: Criterion, answer: Questioner, rng: Random) -> Result:
     try:
         return Result(criterion, credit=criterion.judge(answer, rng) or Credit(criterion.points, ""))
     except Wrong as wrong:
+        wrong.printed = wrong.printed or (answer.printed if not wrong.case else "")
         return Result(criterion, wrong=wrong.with_traceback(None))

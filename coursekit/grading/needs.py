@@ -96,6 +96,9 @@ class Needs:
             self.bodies[node.name].append(
                 Effects(effects.reads, set(), alters, body.lends & effects.reads, body.calls)
             )
+            for method in node.body if isinstance(node, ast.ClassDef) else ():
+                if isinstance(method, FUNCTIONS):  # any x.name() might be this method
+                    self.bodies[f".{method.name}"].append(self.bodies[node.name][-1])
         for names, sources in _aliases(_run_now(node)):
             for name in names:
                 self.aliases[name] |= sources
@@ -174,6 +177,7 @@ def _mutations(nodes: Iterable[ast.AST]) -> Effects:
             arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
             effects.lends = effects.lends.union(*map(_root, arguments))
             if isinstance(node.func, ast.Attribute):
+                effects.calls.add(f".{node.func.attr}")
                 (effects.alters if node.func.attr == "seed" else effects.lends).update(_root(node.func))
     return effects
 

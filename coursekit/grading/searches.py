@@ -30,10 +30,36 @@ NOT_A_STATE = Mistake(
     "`successors` gives triples of (action, next state, cost), and a fringe entry may hold more than a "
     "state. Unpack them, and pass on only the state.",
 )
+SWAPPED = Mistake(
+    "arguments in the wrong order", "The state comes first and the number second: `f(state, g)`."
+)
+SPELLS_IT_OUT = Mistake(
+    "takes the start apart",
+    "`deque(x)`, `set(x)` and `list(x)` go through x, letter by letter if it is a name. To hold x itself, "
+    "write `deque([x])`, `{x}` or `[x]`.",
+)
 NO_RETURN = Mistake(
     "returns nothing",
-    "A function gives None unless it reaches a `return` with a value. Check that you return the path "
-    "(printing it is not enough), and that `return None` comes after the loop, not inside it.",
+    "The search reached the goal, but the path was not handed back. A function gives None unless it "
+    "ends in a `return` with a value.",
+)
+GIVES_UP = Mistake(
+    "gives up too soon",
+    "It stopped with states still unexplored. `return None` belongs after the loop, and an entry that "
+    "is skipped needs `continue`, not `break`. Skip one only if its g (not its f) is strictly "
+    "above the best.",
+)
+WRONG_G = Mistake(
+    "g is not the cost so far",
+    "A child's g is its parent's g plus the cost of the step. It is not the step alone, nor the parent's "
+    "g alone, and it is not built on the parent's f.",
+)
+WRONG_STATE = Mistake(
+    "asks f about the parent", "The entry being pushed is the child's, so f needs the child and its g."
+)
+NO_TRAIL = Mistake(
+    "the trail ends at the goal",
+    "`came_from` needs an entry for each state reached. The key is the child, and the value is its parent.",
 )
 NO_NONE = Mistake("no None for no route", "When the fringe runs empty, return None.")
 BACKWARDS = Mistake(
@@ -124,7 +150,7 @@ def random_trips(rng: Random, count: int, lowest_cost: int = 1, tree: bool = Fal
 
 
 @dataclass(frozen=True)
-class Sealed:
+class State:
     """A state that can be hashed and compared for equality, but has no order."""
 
     name: str
@@ -134,10 +160,10 @@ def search_driver(search: Callable[..., Any]) -> Callable[..., Any]:
     """Builds a problem out of the judge's functions, and has the learner's search solve it."""
 
     def ask(start: str, goal: str | None, is_goal: Any, successors: Any, *extras: Any) -> Any:
-        seal = Sealed if goal is None else str
+        seal = State if goal is None else str
 
         def unsealed(value: Any) -> Any:
-            return value.name if isinstance(value, Sealed) else value
+            return value.name if isinstance(value, State) else value
 
         def guide(function: Any) -> Any:
             return lambda *arguments: function(*map(unsealed, arguments))
@@ -173,15 +199,21 @@ class Run:
         self.trip, self.guide, self.takes_g = trip, guide, takes_g
         self.expanded: list[str] = []
         self.offers: list[tuple[int, str, float]] = []  # (expansions so far, state, g) for each call of f
-        self.questions = 0
+        self.path: list[str] | None = None
+        self.false_g: Wrong | None = None  # the first call of f with a g that no route has
+        self.costs: dict[str, set[float]] = {trip.start: {0}}  # of all routes through the states expanded
+        self.questions, self.saw_goal = 0, False
         arguments = self._is_goal, self._successors, *([self._guide] if guide else []), *extras
-        self.path: list[str] | None = self._checked(
-            answer(trip.start, None if sealed else trip.goal, *arguments)
-        )
+        try:
+            self.path = self._checked(answer(trip.start, None if sealed else trip.goal, *arguments))
+        except Wrong as wrong:
+            if self.false_g and wrong.fault != "forbidden":  # it happened first, so it is the root
+                wrong.mistake = self.false_g.mistake
+            raise
         self.cost = path_cost(trip.problem, self.path) if self.path else math.inf
 
     def wrong(self, finding: str, mistake: Mistake | None = None) -> Wrong:
-        path = getattr(self, "path", None) or []
+        path = self.path or []
         order = ", ".join(self.expanded[:14]) + ", …" * (len(self.expanded) > 14)
         caption = f"Blue: what you expanded ({order or 'nothing'})." + " Yellow: your path." * bool(path)
         return Wrong(finding, mistake, self.trip.scene(path=path, expanded=self.expanded, caption=caption))
@@ -198,19 +230,26 @@ class Run:
             raise self.wrong(
                 f"`{function}` takes {count} argument{'s' * (count > 1)}, but it got {len(arguments)}."
             )
-        if not (isinstance(arguments[0], str) and arguments[0] in self.trip.places):
-            raise self.wrong(
-                f"It called `{function}` with {arguments[0]!r:.80}, which is not a state.", NOT_A_STATE
-            )
-        return arguments[0]
+        state = arguments[0]
+        if isinstance(state, str) and state in self.trip.places:
+            return state
+        letter = isinstance(state, str) and state in self.trip.start
+        mistake = (
+            SPELLS_IT_OUT if letter else SWAPPED if is_number(state) and function in "fh" else NOT_A_STATE
+        )
+        raise self.wrong(f"It called `{function}` with {state!r:.80}, which is not a state.", mistake)
 
     def _is_goal(self, *arguments: Any) -> bool:
-        return self._state("is_goal", arguments) == self.trip.goal
+        is_goal = self._state("is_goal", arguments) == self.trip.goal
+        self.saw_goal |= is_goal
+        return is_goal
 
     def _successors(self, *arguments: Any) -> Any:
         state = self._state("successors", arguments)
         if self.expanded[-1:] != [state]:  # asking twice in a row is one expansion
             self.expanded.append(state)
+            for _, child, cost in self.trip.problem.successors(state) if self.takes_g else ():
+                self.costs.setdefault(child, set()).update({g + cost for g in self.costs.get(state, ())})
         return self.trip.problem.successors(state)
 
     def _guide(self, *arguments: Any) -> float:
@@ -220,6 +259,9 @@ class Run:
         state, g = self._state("f", arguments, count=2), arguments[1]
         if not is_number(g):
             raise self.wrong(f"It called `f` with {g!r:.80} for g, which should be a number.")
+        if not self.false_g and g not in self.costs.get(state, {g}):
+            finding = f"It called `f({state!r}, {g:g})`, but no route that it found to {state} costs {g:g}."
+            self.false_g = self.wrong(finding, WRONG_STATE if [state] == self.expanded[-1:] else WRONG_G)
         self.offers.append((len(self.expanded), state, g))
         return self.guide(state, g)
 
@@ -230,7 +272,10 @@ class Run:
                 raise self.wrong(f"There is no route, but it returned {path!r:.80}.", NO_NONE)
             return None
         if path is None:
-            raise self.wrong("It returned None, but there is a route.", NO_RETURN)
+            raise self.wrong(
+                "It returned None, but there is a route.",
+                NO_RETURN if self.saw_goal or self.trip.goal in self.expanded else GIVES_UP,
+            )
         if not isinstance(path, list | tuple) or not all(
             isinstance(s, str) and s in trip.places for s in path
         ):
@@ -238,7 +283,9 @@ class Run:
         if not path or (path[0], path[-1]) != (trip.start, trip.goal):
             backwards = path and (path[-1], path[0]) == (trip.start, trip.goal)
             finding = f"It returned {path!r:.80}, which does not run from {trip.start} to {trip.goal}."
-            raise self.wrong(finding, BACKWARDS if backwards else LOST_END)
+            raise self.wrong(
+                finding, BACKWARDS if backwards else NO_TRAIL if list(path) == [trip.goal] else LOST_END
+            )
         for a, b in pairwise(path):
             if b not in trip.problem.map.neighbours[a]:
                 advice = (

@@ -4,18 +4,18 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from random import Random
 from statistics import fmean
 from typing import Any
 
-from matplotlib import colormaps
-from matplotlib.colors import to_hex
+from matplotlib.colors import LinearSegmentedColormap, to_hex
 from tqdm import tqdm
 
 from coursekit.algorithms.heuristics import all_edges, broken_edges, inconsistencies, overestimates, verdict
 from coursekit.algorithms.search import astar, best_first, deepest_first
 from coursekit.algorithms.trace import Search, Strategy, Trace, strategy
-from coursekit.core.palette import DEEP_BLUE, MIST, ORANGE, PINK, SKY, WHITE
+from coursekit.core.palette import DEEP_BLUE, GREEN, MIST, NIGHT, ORANGE, PINK, SKY, YELLOW
 from coursekit.core.scene import Scene
 from coursekit.games.routes import grid_scene as scenes
 from coursekit.games.routes import maps
@@ -105,14 +105,17 @@ def straight_run(problem: GridProblem, direction: Direction) -> Scene:
 def flood_from(grid: Grid, landmark: Cell) -> Scene:
     """Every cell, shaded by its true distance from the landmark."""
     distance = flood(grid, landmark)
-    furthest, shades = max(distance.values()) or 1, colormaps["viridis"].resampled(SHADES)
+    furthest, shades = (
+        max(distance.values()) or 1,
+        LinearSegmentedColormap.from_list("depth", [YELLOW, GREEN, DEEP_BLUE], SHADES),
+    )
     paint = {cell: to_hex(shades(d / furthest)) for cell, d in distance.items()}
     legend = (
-        ("wall", MIST),
         ("near the ring", to_hex(shades(0.0))),
         (f"{furthest:.0f} away", to_hex(shades(1.0))),
     )
-    return scenes.grid_scene(grid, paint=paint, under=[scenes.ring(landmark, WHITE)]).plus(legend=legend)
+    paint |= dict.fromkeys(set(product(range(grid.width), range(grid.height))) - set(distance), NIGHT)
+    return scenes.grid_scene(grid, paint=paint, under=[scenes.ring(landmark, NIGHT)]).plus(legend=legend)
 
 
 def walks(make_map: Callable[..., Grid], count: int = 20) -> list[GridProblem]:
@@ -120,7 +123,7 @@ def walks(make_map: Callable[..., Grid], count: int = 20) -> list[GridProblem]:
     return [maps.across(make_map(seed=seed)) for seed in range(count)]
 
 
-def _measure(
+def measure(
     problems: Sequence[GridProblem], estimate: Estimate, search: Search
 ) -> tuple[list[float], list[float]]:
     """For each problem, the expansions, and the percentage by which the path is too long."""
@@ -134,7 +137,7 @@ def _measure(
 def compare(
     problems: Sequence[GridProblem], estimates: Mapping[str, Estimate], search: Search = astar
 ) -> charts.Chart:
-    results = {name: _measure(problems, estimate, search) for name, estimate in estimates.items()}
+    results = {name: measure(problems, estimate, search) for name, estimate in estimates.items()}
     work, excess = ({name: result[i] for name, result in results.items()} for i in (0, 1))
     return charts.compare({"Cells expanded": work, "% longer than the shortest path": excess})
 
@@ -149,7 +152,7 @@ def sweep(
     excess: dict[str, list[float]] = {name: [] for name in families}
     for weight in tqdm(weights, leave=False, delay=1):
         for name, problems in families.items():
-            expansions, percentages = _measure(problems, octile, partial(_with_weight, weighted, weight))
+            expansions, percentages = measure(problems, octile, partial(_with_weight, weighted, weight))
             work[name].append(fmean(expansions))
             excess[name].append(fmean(percentages))
     return charts.curves(

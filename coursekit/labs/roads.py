@@ -1,7 +1,8 @@
 """Widgets and demonstrations for road maps."""
 
+import inspect
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -21,6 +22,8 @@ from coursekit.views.stage import Explorer
 
 CLICK_RADIUS = 24
 STEPS_PER_SECOND = 1.2
+
+AnySearch = Callable[..., list[str] | None]  # search(problem) or search(problem, h)
 
 
 def show(problem: RouteProblem, path: Sequence[str] | None = None, h: Heuristic[str] | None = None) -> Scene:
@@ -45,11 +48,11 @@ def show_tour(problem: TourProblem, path: Sequence[Errands]) -> Scene:
 def watch(
     problem: RouteProblem,
     algorithm: str = "A*",
-    search: Search | None = None,
+    search: AnySearch | None = None,
     h: Heuristic[str] | None = None,
 ) -> Replay:
-    """Step through a search. `search(problem, h)` is a version of `algorithm` to run instead of ours."""
-    how = replace(strategy(algorithm), search=search) if search else strategy(algorithm)
+    """Step through a search. `search` is a version of `algorithm` to run instead of ours."""
+    how = replace(strategy(algorithm), search=_taking_h(search)) if search else strategy(algorithm)
     trace = Trace(problem, how, h or romania.straight_line_to(problem.goal))
     title = f"{algorithm[0].upper()}{algorithm[1:]} from {problem.start} to {problem.goal}"
     return Replay(search_scenes(problem, trace), title, per_second=STEPS_PER_SECOND)
@@ -64,17 +67,24 @@ def audit(problem: RouteProblem, h: Heuristic[str]) -> Scene:
     return road_scene(problem.map, ends=ends, notes=notes, under=marks, caption=verdict(too_high, too_steep))
 
 
-def compare(searches: Mapping[str, Search]) -> charts.Chart:
-    """Run each `search(problem, h)` between every pair of Romanian cities."""
+def compare(searches: Mapping[str, AnySearch]) -> charts.Chart:
+    """Run each search between every pair of Romanian cities."""
     km = romania.road_distances()
     work: dict[str, list[float]] = {name: [] for name in searches}
     detour: dict[str, list[float]] = {name: [] for name in searches}
     for start, goal in permutations(romania.CITIES, 2):
         for name, search in searches.items():
-            trace = Trace(romania.trip(start, goal), Strategy(search), romania.straight_line_to(goal))
+            trace = Trace(
+                romania.trip(start, goal), Strategy(_taking_h(search)), romania.straight_line_to(goal)
+            )
             work[name].append(len(trace.expanded))
             detour[name].append(trace.cost - km[start][goal])
     return charts.compare({"Cities expanded": work, "km longer than the shortest route": detour})
+
+
+def _taking_h(search: AnySearch) -> Search:
+    required = [p for p in inspect.signature(search).parameters.values() if p.default is p.empty]
+    return search if len(required) > 1 else lambda problem, h: search(problem)
 
 
 class RoadTrip(Explorer):

@@ -42,7 +42,15 @@ def compare(panels: Mapping[str, Samples]) -> Chart:
                 mean = fmean(values)
                 axes.barh(row, mean, 0.66, color=palette.DEEP_BLUE)
                 rows = [row + jitter.uniform(-0.24, 0.24) for _ in values]
-                axes.scatter(values, rows, s=7, color=palette.SKY, alpha=0.6, linewidths=0, clip_on=False)
+                axes.scatter(
+                    values,
+                    rows,
+                    s=7,
+                    color=palette.SKY,
+                    alpha=0.6 if len(values) < 100 else 0.25,
+                    linewidths=0,
+                    clip_on=False,
+                )
                 label = f"{mean:,.0f}" if mean >= 100 else f"{mean:.3g}"
                 axes.text(1.03, row, label, transform=axes.get_yaxis_transform(), va="center", weight="bold")
             axes.set_yticks(range(len(names)), names, color=palette.WHITE)

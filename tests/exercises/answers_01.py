@@ -118,7 +118,13 @@ WRONG = {
         ),
         ("`came_from` has a loop", edited("breadth_first", "reached = {problem.start}", "reached = set()")),
         ("takes from an empty fringe", edited("breadth_first", "while fringe", "while True")),
-        ("returns nothing", edited("breadth_first", "    return None", "        return None")),
+        ("takes the start apart", edited("breadth_first", "deque([problem.start])", "deque(problem.start)")),
+        ("`came_from` has a loop", "came_from = {}\n" + edited("breadth_first", "    came_from = {}\n", "")),
+        (
+            "the trail ends at the goal",
+            edited("breadth_first", "came_from[child] = state", "came_from[state] = child"),
+        ),
+        ("gives up too soon", edited("breadth_first", "    return None", "        return None")),
         (
             "looks for `problem.goal`",
             edited("breadth_first", "problem.is_goal(state)", "state == problem.goal"),
@@ -144,6 +150,12 @@ WRONG = {
         ),
         ("expands an outdated entry", edited("best_first", "if g > cost_so_far[state]", "if False")),
         ("counts an equal route as better", edited("best_first", "g + cost < cost", "g + cost <= cost")),
+        ("gives up too soon", edited("best_first", "g > cost_so_far", "g >= cost_so_far")),
+        ("gives up too soon", edited("best_first", "continue", "break")),
+        ("gives up too soon", edited("best_first", "_, _, g, state", "p, _, g, state", "if g >", "if p >")),
+        ("g is not the cost so far", edited("best_first", "g + cost", "cost")),
+        ("g is not the cost so far", edited("best_first", "f(child, g + cost)", "f(child, g)")),
+        ("asks f about the parent", edited("best_first", "f(child,", "f(state,")),
         ("compares states", edited("best_first", "next(ticket)", "0")),
         (
             "never reopens a state",
@@ -161,6 +173,8 @@ WRONG = {
     ],
     "astar": [
         ("ignores the cost so far", edited("astar", "g + h(state)", "h(state)")),
+        ("arguments in the wrong order", edited("astar", "state, g:", "g, state:")),
+        ("uses h without calling it", edited("astar", "h(state)", "h")),
         ("does not follow the estimate", edited("astar", "g + h(state)", "g")),
         ("h counts for too much", edited("astar", "g + h(state)", "g + 2 * h(state)")),
         ("returns nothing", edited("astar", "return best_first", "best_first")),

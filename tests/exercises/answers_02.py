@@ -68,6 +68,7 @@ WRONG = {
             edited("octile", "abs(a[0] - b[0]), abs(a[1] - b[1])", "a[0] - b[0], a[1] - b[1]"),
         ),
         ("assumes which side is longer", edited("octile", OCTILE, "DIAGONAL * dy + dx - dy")),
+        ("assumes which side is longer", edited("octile", "abs(dx - dy)", "dx - dy")),
         ("rounds the cost of a diagonal", edited("octile", "DIAGONAL *", "1.41 *")),
     ],
     "broken_edges": [
@@ -103,8 +104,16 @@ WRONG = {
         ("ignores the cost so far", edited("weighted_astar", "g + weight", "weight")),
     ],
     "jump": [
+        (
+            "stops where no wall has just ended",
+            edited("jump", "sx - dx, y + sy - dy", "sx + dx, y + sy + dy"),
+        ),
+        (
+            "returns the neighbour",
+            edited("jump", "                return x, y", "                return x + sx, y + sy"),
+        ),
         ("stops at a dead end", edited("jump", "return None", "return x, y")),
-        ("runs past the goal", edited("jump", "(x, y) == goal", "False")),
+        ("misses the goal", edited("jump", "(x, y) == goal", "False")),
         ("misses an opening", edited("jump", "[(dy, dx), (-dy, -dx)]", "[(dy, dx)]")),
         ("misses an opening", edited("jump", "[(dy, dx), (-dy, -dx)]", "[(0, 1), (0, -1)] * abs(dx)")),
         (
@@ -123,7 +132,7 @@ WRONG = {
             ),
         ),
         (
-            "tests the cell that it starts on",
+            "returns the cell that it starts on",
             edited("jump", "    dx, dy = direction\n", "    dx, dy = direction\n    x, y = x - dx, y - dy\n"),
         ),
     ],

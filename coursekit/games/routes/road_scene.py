@@ -9,7 +9,7 @@ from coursekit.core.palette import DEEP_BLUE, FLOOR, MIST, NIGHT, ORANGE, PINK, 
 from coursekit.core.scene import Circle, Line, Point, Scene, Shape, Table, Text, arrow
 from coursekit.games.routes.roads import RoadMap, RouteProblem
 
-MARGIN_X, MARGIN_Y = 56, 46
+MARGIN_X, MARGIN_Y = 64, 46
 MIN_WIDTH, MIN_HEIGHT = 480, 120
 DOT, DISC = 6.5, 14  # a place is a dot with its name beside it, or a disc with a short name inside
 FONT = 11.5
@@ -138,7 +138,7 @@ def _label(roads: RoadMap, place: str, note: str) -> Iterator[Shape]:
     else:
         lines.insert(0, (place, WHITE))
     dx, dy = roads.label_sides.get(place) or _open_side(roads, place)
-    reach = _radius(place) + 7
+    reach = _radius(place) + 8
     top = y + dy * (reach + FONT * len(lines) / 2) - FONT * (len(lines) - 1) / 2
     for i, (text, colour) in enumerate(lines):
         at = x + dx * reach, top + i * FONT

@@ -89,8 +89,7 @@ def city(name: str) -> str:
 
 
 def _letters(name: str) -> str:
-    # Romanian writes one sound as both â and î, and the spelling of names has changed between them.
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())).replace("i", "a")
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def trip(start: str, goal: str) -> RouteProblem:

@@ -1,0 +1,78 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coursekit.core.errors import InputError
+from coursekit.games.routes import maps
+from coursekit.games.routes.files import Query, read_map, read_scenarios, write_map
+from coursekit.games.routes.grid import Grid
+
+MAP = "type octile\nheight 2\nwidth 4\nmap\n.GS@\n.TOW\n"
+SCENARIOS = "version 1\n0\tmaps/my map.map\t4\t2\t0\t1\t2\t0\t3.5\n"
+GRID = Grid(["...#", ".###"])
+SAVED_AS = {
+    "clean": lambda text: text,
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "upper case": str.upper,
+    "lower case": str.lower,
+    "empty rows": lambda text: text.replace("\n", " \n\n"),
+    "a title": lambda text: "My first level\n\n" + text,
+    "spaces": lambda text: text.replace("\t", "  "),
+    "commas": lambda text: text.replace("\t", ","),
+    "semicolons": lambda text: text.replace("\t", ";").replace("3.5", "3,5"),
+    "no last newline": str.rstrip,
+}
+
+
+def saved(folder, text):
+    (folder / "file").write_bytes(text.encode(errors="replace"))
+    return folder / "file"
+
+
+@pytest.mark.parametrize("change", SAVED_AS.values(), ids=SAVED_AS)
+def test_files_as_people_save_them(tmp_path, change):
+    assert read_map(saved(tmp_path, change(MAP))).rows == GRID.rows
+    assert read_scenarios(saved(tmp_path, change(SCENARIOS)), GRID) == [Query((0, 1), (2, 0), 3.5)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (".TOW", ".TxW", "line 6: unknown terrain 'x' in column 3"),
+        (".TOW", ".TO", "line 6: the row has 3 cells"),
+        ("height 2", "height 3", "found 2 rows"),
+        ("width 4", "width 99999", "line 3: the width must be from 1 to 4096"),
+        ("width 4\n", "", "does not give the width"),
+        ("octile", "hex", "line 1: the type"),
+        ("map\n", "", "expected a header"),
+    ],
+)
+def test_a_bad_map_is_explained(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_map(saved(tmp_path, MAP.replace(old, new)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [("\t3.5", "", "nine fields"), ("4\t2", "5\t2", "5 × 2 map"), ("2\t0\t3", "3\t0\t3", "not an open cell")],
+)
+def test_a_bad_query_is_explained(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=f"line 2: .*{message}"):
+        read_scenarios(saved(tmp_path, SCENARIOS.replace(old, new)), GRID)
+
+
+def test_a_written_map_reads_back(tmp_path):
+    write_map(tmp_path / "caves.map", maps.caves())
+    assert read_map(tmp_path / "caves.map").rows == maps.caves().rows
+
+
+@given(st.integers(0, 45), st.integers(0, 5), st.text(max_size=6))
+def test_damage_is_read_or_refused_but_never_crashes(tmp_path_factory, at, cut, extra):
+    folder = tmp_path_factory.getbasetemp()
+    with suppress(InputError):
+        assert read_map(saved(folder, MAP[:at] + extra + MAP[at + cut :])).height == 2
+    with suppress(InputError):
+        queries = read_scenarios(saved(folder, SCENARIOS[:at] + extra + SCENARIOS[at + cut :]), GRID)
+        assert all(GRID.is_open(*query.start) and GRID.is_open(*query.goal) for query in queries)

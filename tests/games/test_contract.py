@@ -1,0 +1,62 @@
+"""What every game promises, whatever its rules."""
+
+from itertools import pairwise
+
+import pytest
+
+from coursekit import games
+from coursekit.arena.match import play
+from coursekit.core import poster
+from coursekit.core.budget import Budget
+from coursekit.core.chance import Chance
+from coursekit.core.record import Record
+from coursekit.views.replay import Replay
+
+pytestmark = pytest.mark.parametrize("package", list(map(games.package, games.GAMES)), ids=games.GAMES)
+
+
+def match_of(package, agent="random", **options):
+    game = package.new_game()
+    return game, play(
+        game, [package.AGENTS[agent]] + [package.AGENTS["random"]] * (len(game.players) - 1), **options
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_record_replays_the_match_on_a_game_rebuilt_from_its_map(package, seed, tmp_path):
+    _, match = match_of(package, seed=seed, ticks=100)
+    match.record.save(tmp_path / "record.json")
+    record = Record.load(tmp_path / "record.json")
+    assert record == match.record == match_of(package, seed=seed, ticks=100)[1].record
+    assert list(record.states(package.new_game(record.map)))[-1] == match.state
+    assert record.actions != match_of(package, seed=seed + 1, ticks=100)[1].record.actions
+
+
+def test_states_are_values_and_steps_leave_them_alone(package):
+    game, match = match_of(package, ticks=60)
+    states = list(match.record.states(game))
+    for (state, following), actions in zip(pairwise(states), match.record.actions, strict=True):
+        before = hash(state), repr(state)
+        assert game.step(state, actions, Chance.seeded(1)) == game.step(state, actions, Chance.seeded(1))
+        assert (hash(state), repr(state)) == before
+        assert game.to_move(state) and set(game.to_move(state)) <= set(range(len(game.players)))
+        assert len(game.scores(following)) == len(game.players)
+
+
+def test_a_time_limit_is_not_game_over(package):
+    game, match = match_of(package, ticks=2)
+    assert (match.ticks, match.finished, game.is_over(match.state)) == (2, False, False)
+
+
+def test_filming_draws_every_tick_and_changes_nothing(package):
+    _, match = match_of(package, "champion", ticks=30, film=True)
+    assert match.record == match_of(package, "champion", ticks=30)[1].record
+    assert len(match.scenes) == match.ticks + 1
+    assert any(shape.layer for scene in match.scenes for shape in scene.shapes)
+    assert poster.png(match.scenes[-1]).startswith(b"\x89PNG")
+    assert Replay(match.scenes).packed()
+
+
+def test_every_agent_plays_legally_on_any_budget(package):
+    for agent in package.AGENTS:
+        assert match_of(package, agent, ticks=12, budget=Budget(work=1))[1].ticks == 12

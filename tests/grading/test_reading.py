@@ -1,0 +1,121 @@
+"""Finding an answer, and only what it needs, in notebooks as people write them."""
+
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+from coursekit.core.errors import InputError
+from coursekit.grading.cells import numbered, read_cells, statements
+from coursekit.grading.feedback import as_text
+from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.saved import mark_cells
+
+TOYS = Path(__file__).with_name("toy_exercises.py")
+PLAIN = "def double(n): return 2 * n"
+LOOKUP = "def double(n): return TABLE[n]"
+
+NOTEBOOKS = {
+    "the last definition": ["def double(n): return 0", PLAIN],
+    "a helper defined later": ["def double(n): return add(n, n)", "add = None", "from operator import add"],
+    "a class": [
+        "from dataclasses import dataclass\n@dataclass\nclass Two:\n    n: int = 2",
+        "double = lambda n: Two().n * n",
+    ],
+    "a table from a loop": ["TABLE = {}\nfor i in range(-9, 9):\n    TABLE[i] = 2 * i\ni = 'reused'", LOOKUP],
+    "a table from a call": ["TABLE = {}\ndef fill(t): t.update({1: 2, -4: -8})\nfill(TABLE)", LOOKUP],
+    "a table from a global": [
+        "def a():\n    global TABLE\n    TABLE = {1: 2, -4: -8}\ndef b(): a()",
+        "b()",
+        LOOKUP,
+    ],
+    "a table from a method": [
+        "TABLE = {}\nclass A:\n    def fill(self): TABLE.update({1: 2, -4: -8})",
+        "a = A()\na.fill()",
+        LOOKUP,
+    ],
+    "a table through an alias": [
+        "R = [{}]\nrow = R[0]\nrow[1] = 2\nfor r in R: r[-4] = -8\ndouble = R[0].get"
+    ],
+    "a registering decorator": [
+        "F = []\ndef note(f): F.append(f)\n@note\ndef g(n): return 2 * n\ndef double(n): return F[0](n)"
+    ],
+    "a value that is later reused": ["k = 2\ndef double(n, k=k): return k * n\nk = 5"],
+    "a wrapped answer": [PLAIN, "import functools; double = functools.cache(double)"],
+    "a star import": ["from operator import *", "def double(n): return mul(n, 2)"],
+    "postponed annotations": ["from __future__ import annotations", "def double(n: Unknown): return 2 * n"],
+    "magics": [
+        "%matplotlib inline\n!echo hello\nlen?",
+        "%%time\nk = 1",
+        "%time j = 2",
+        "\n%who\ndef double(n):\n    %pwd\n    return k * j * n",
+    ],
+    "broken cells": [
+        "def oops(:",
+        "1 / 0\nimport nowhere",
+        "return 3",
+        "%%bash\nls (",
+        PLAIN,
+        "def double(n) oops",
+    ],
+    "exits and input": ["name = input()", PLAIN + "\nexit()", "import os; os._exit(1)"],
+    "an indented cell": ["    def double(n):\n        return 2 * n"],
+    "deep recursion": [
+        "import sys\nsys.setrecursionlimit(9000)",
+        "def double(n, d=5000): return double(n, d - 1) if d else 2 * n",
+    ],
+}
+
+
+def mark(cells, folder):
+    return next(mark_cells(cells, TOYS, folder))
+
+
+@pytest.mark.parametrize("cells", NOTEBOOKS.values(), ids=NOTEBOOKS)
+def test_full_marks(cells, tmp_path):
+    result = mark(numbered(cells), tmp_path)
+    assert result.status == "passed", as_text(result)
+
+
+def test_demonstrations_are_left_out():
+    cells = """
+        import math, time
+        memo = {}
+        def double(n):
+            state = memo.setdefault(n, math.floor(2 * n))
+            return state
+        state = time.sleep(999)
+        while True: double(3)
+        print(memo, math.pi)
+        math.sqrt(-1)
+        watch(double)
+    """
+    needed = source_of(Needs(statements(numbered([dedent(cells)]))).of("double"))
+    assert needed.split("\n\n")[:2] == ["import math, time", "memo = {}"]
+    assert needed.endswith("return state\n")
+
+
+def test_a_syntax_error_in_the_answer_is_pointed_at(tmp_path):
+    result = mark(numbered(["x = 1", "def double(n):\n    return 2 *"]), tmp_path)
+    assert result.status == "failed"
+    assert "code cell 2" in as_text(result) and "→   2" in as_text(result)
+
+
+def test_an_answer_that_fails_to_define_is_not_called_unstarted(tmp_path):
+    assert "NameError" in as_text(mark(numbered(["@missing\n" + PLAIN]), tmp_path))
+
+
+def test_a_script_with_a_broken_function_and_a_module_beside_it(tmp_path):
+    (tmp_path / "helpers.py").write_text("TWO = 2")
+    text = "\ufeffimport helpers\ndef broken(:\n    pass\ndef double(n):\n    return helpers.TWO * n\n"
+    (tmp_path / "work.PY").write_bytes(text.replace("\n", "\r\n").encode())
+    assert mark(read_cells(tmp_path / "work.PY"), tmp_path).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"cells": 3}', '{"cells": [{"cell_type": "code", "source": [1]}]}']
+)
+def test_other_files_are_refused(tmp_path, text):
+    (tmp_path / "work.ipynb").write_text(text)
+    with pytest.raises(InputError, match=r"work\.ipynb"):
+        read_cells(tmp_path / "work.ipynb")
