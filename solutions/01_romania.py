@@ -78,7 +78,9 @@ lost = romania.trip("Iasi", "Fagaras")
 journey = [lost.start]
 for _ in range(6):
     neighbours = [city for action, city, km in lost.successors(journey[-1])]
-    journey.append(min(neighbours, key=crow_flies))  # the one with the lowest crow_flies
+    journey.append(
+        min(neighbours, key=crow_flies)
+    )  # the one with the lowest crow_flies
 
 roads.show(lost, journey, crow_flies)
 
@@ -241,7 +243,11 @@ roads.watch(trip, "breadth-first", my_breadth_first)
 from coursekit.games.routes.roads import RoadMap, RouteProblem
 
 places = {"S": (0, 70), "A": (100, 0), "B": (200, 70), "G": (340, 70)}
-tiny = RouteProblem(RoadMap(places, [("S", "B", 7), ("S", "A", 2), ("A", "B", 3), ("B", "G", 4)]), "S", "G")
+tiny = RouteProblem(
+    RoadMap(places, [("S", "B", 7), ("S", "A", 2), ("A", "B", 3), ("B", "G", 4)]),
+    "S",
+    "G",
+)
 roads.show(tiny)
 
 # %% [markdown]
@@ -292,7 +298,10 @@ def priority_of_sibiu(f):
     return f("Sibiu", 140)
 
 
-priority_of_sibiu(lambda state, g: g), priority_of_sibiu(lambda state, g: g + len(state))
+(
+    priority_of_sibiu(lambda state, g: g),
+    priority_of_sibiu(lambda state, g: g + len(state)),
+)
 
 # %% [markdown]
 # ### Exercise 3: best-first search
@@ -324,7 +333,9 @@ def best_first(problem, f):
             if g + cost < cost_so_far.get(child, math.inf):
                 cost_so_far[child] = g + cost
                 came_from[child] = state
-                heapq.heappush(fringe, (f(child, g + cost), next(ticket), g + cost, child))
+                heapq.heappush(
+                    fringe, (f(child, g + cost), next(ticket), g + cost, child)
+                )
     return None
     # END SOLUTION
 
@@ -560,7 +571,9 @@ def tour_estimate(city, remaining, km):
     if not remaining:
         return 0
     first, *others = remaining
-    gap = {stop: km[first][stop] for stop in others}  # from each stop to the tree so far
+    gap = {
+        stop: km[first][stop] for stop in others
+    }  # from each stop to the tree so far
     tree = 0
     while gap:
         joined = min(gap, key=gap.get)

@@ -40,8 +40,8 @@ grids.watch_jumps(ruins, search=astar)
 # ## The scene of the crime
 #
 # Before we question anyone, get a feel for what makes A\* sweat. Drag on the map to build walls, and
-# drag from a wall to erase. You can move S and G too. Try to push the count of expansions past 400
-# with a single wall, while leaving a way through.
+# drag from a wall to erase. You can move S and G too. Try to push the count of expansions past 500
+# with a single straight wall, while leaving a way through.
 
 # %%
 from coursekit.labs.painter import GridPainter
@@ -51,11 +51,13 @@ GridPainter(searches={"A*": astar})
 # %% [markdown]
 # <details><summary>What to notice, once you have tried</summary>
 #
-# A cup with its mouth towards S works well. The heuristic cannot see walls, so it keeps insisting that
-# the inside of the cup is nearly there, and A\* has to fill the cup before it will try going round.
+# A long wall just in front of G works best, with a gap at one end only. The heuristic cannot see walls,
+# so it keeps insisting that the cells before the wall are nearly there. A\* has to try every cell that
+# *looks* better than the detour, and the longer the detour, the more of them there are.
 #
 # </details>
-#
+
+# %% [markdown]
 # On a grid, a state is a cell `(x, y)`, and there are up to eight successors. A straight step costs 1
 # and a diagonal step costs √2, which we call `DIAGONAL`.
 
@@ -177,7 +179,11 @@ grids.compare(grids.walks(maps.ruins), witnesses, astar)
 def broken_edges(edges, h):
     """The edges along which h is not consistent."""
     # BEGIN SOLUTION
-    return [(state, successor, cost) for state, successor, cost in edges if h(state) > cost + h(successor)]
+    return [
+        (state, successor, cost)
+        for state, successor, cost in edges
+        if h(state) > cost + h(successor)
+    ]
     # END SOLUTION
 
 
@@ -196,7 +202,9 @@ check("broken_edges", broken_edges)
 
 # %%
 yard = GridProblem(
-    Grid(["..........", "...#......", "...#......", "...####...", ".........."]), (0, 0), (8, 2)
+    Grid(["..........", "...#......", "...#......", "...####...", ".........."]),
+    (0, 0),
+    (8, 2),
 )
 grids.audit(yard, witnesses["Manhattan"], check.mine("broken_edges"))
 
@@ -211,7 +219,11 @@ grids.audit(yard, witnesses["Manhattan"], check.mine("broken_edges"))
 from coursekit.games.routes.roads import RoadMap, RouteProblem
 
 places = {"S": (0, 70), "A": (100, 0), "B": (200, 70), "G": (340, 70)}
-fork = RouteProblem(RoadMap(places, [("S", "B", 3), ("S", "A", 1), ("A", "B", 1), ("B", "G", 5)]), "S", "G")
+fork = RouteProblem(
+    RoadMap(places, [("S", "B", 3), ("S", "A", 1), ("A", "B", 1), ("B", "G", 5)]),
+    "S",
+    "G",
+)
 
 
 def moody(place):
@@ -223,7 +235,7 @@ roads.watch(fork, "A*", astar, moody)
 # %% [markdown]
 # Step through it, and notice that **B is expanded twice**. A's high estimate holds it back, so B goes
 # first by the worse road, and has to be reopened when the better one turns up. That is why lesson 1
-# told you to add a state again "even if it has been expanded before". Many versions of A\* in the wild
+# made no exception for a state that has been expanded. Many versions of A\* in the wild
 # do not, and they return 8 here instead of 7.
 #
 # With a consistent heuristic, f never falls along a path, so each state comes out once, with its best
@@ -353,6 +365,19 @@ grids.sweep(terrain, check.mine("weighted_astar"), weights=[1, 1.1, 1.25, 1.5, 2
 # about the way there, and shouting useless evidence does not make it useful. We will come back to
 # mazes in the challenge.
 #
+# None of this is special to grids. Here is the same function, driving across Romania with a weight of 2.
+
+# %%
+from coursekit.games.routes import romania
+
+my_weighted_astar = check.mine("weighted_astar")
+drive = romania.trip("Oradea", "Eforie")
+roads.show(drive, my_weighted_astar(drive, romania.straight_line_to("Eforie"), 2))
+
+# %% [markdown]
+# Notice the greedy turn through Fagaras. It costs 730 km against the best 698, far inside the bound of
+# twice the best, and it took 6 expansions against A\*'s 11.
+#
 # ## The real culprit
 #
 # We have been questioning the wrong suspect. Remember the three billion equal paths? Crowds like that lie
@@ -365,7 +390,9 @@ grids.sweep(terrain, check.mine("weighted_astar"), weights=[1, 1.1, 1.25, 1.5, 2
 # cheaply. There is one exception.
 
 # %%
-ledge = GridProblem(Grid(["..........", "..###.....", "..........", ".........."]), (0, 2), (9, 0))
+ledge = GridProblem(
+    Grid(["..........", "..###.....", "..........", ".........."]), (0, 2), (9, 0)
+)
 grids.straight_run(ledge, direction=(1, 0))
 
 # %% [markdown]
@@ -400,7 +427,9 @@ def jump(grid, cell, direction, goal):
         if (x, y) == goal:
             return x, y
         for sx, sy in [(dy, dx), (-dy, -dx)]:
-            if grid.is_open(x + sx, y + sy) and not grid.is_open(x + sx - dx, y + sy - dy):
+            if grid.is_open(x + sx, y + sy) and not grid.is_open(
+                x + sx - dx, y + sy - dy
+            ):
                 return x, y
     return None
     # END SOLUTION
@@ -428,9 +457,10 @@ maze = maps.across(maps.maze(seed=2))
 grids.watch_jumps(maze, check.mine("jump"), astar)
 
 # %% [markdown]
-# Notice that the dots sit only at the ends of walls, and that the path is still the shortest. To be
-# fair, the runs do look at the cells in between. But looking at a cell is far cheaper than pushing it
-# through a heap, and the length of every straight run can be worked out once for each map.
+# Notice that there are dots only where the end of a wall is in view, and that the path is still the
+# shortest. To be fair, the runs do look at the cells in between. But looking at a cell is far cheaper
+# than pushing it through a heap, and the length of every straight run can be worked out once for each
+# map.
 #
 # ## At full size
 #

@@ -1,15 +1,18 @@
 """`check`, as a learner meets it in a notebook."""
 
+import contextvars
 import inspect
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.display import display
+from IPython.display import DisplayHandle, display
 
 from coursekit.core.errors import InputError, unknown
 from coursekit.course.folder import Course, Lesson
@@ -21,6 +24,8 @@ from coursekit.grading.guard import Owner, owner
 from coursekit.grading.host import swapped
 from coursekit.grading.judge import Mark, mark_here
 from coursekit.grading.needs import Needs, source_of
+
+SLOW_SECONDS = 1.5
 
 
 class ShownMark(Mark):
@@ -40,7 +45,9 @@ class Checker:
     def __call__(self, name: str, answer: Any) -> Mark:
         """Mark an answer, show the feedback, and remember how it went."""
         caller = sys._getframe(1).f_globals
-        mark = mark_here(self._exercise(name), answer, _home(answer) or caller)
+        exercise = self._exercise(name)
+        with _notice_if_slow(f"Checking {name}… The stop button interrupts this."):
+            mark = mark_here(exercise, answer, _home(answer) or caller)
         _show(feedback.as_text(mark), feedback.as_html(mark))
         if mark.results:
             named = caller.get(name) is answer
@@ -157,6 +164,30 @@ def _source_in_history(exercise: Exercise, lent: bool) -> str | None:
         if needs.defines(exercise.name)
         else None
     )
+
+
+@contextmanager
+def _notice_if_slow(text: str) -> Iterator[None]:
+    notice = DisplayHandle()
+    shown = threading.Event()
+
+    def show() -> None:
+        notice.display({"text/plain": text}, raw=True)
+        shown.set()
+
+    timer = threading.Timer(
+        SLOW_SECONDS, contextvars.copy_context().run, [show]
+    )  # the context names the cell
+    if get_ipython():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if timer.is_alive():
+            timer.join()
+        if shown.is_set():
+            notice.update({"text/plain": "", "text/html": ""}, raw=True)
 
 
 def _show(text: str, markup: str) -> None:

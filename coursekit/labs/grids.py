@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from matplotlib.colors import LinearSegmentedColormap, to_hex
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from coursekit.algorithms.heuristics import all_edges, broken_edges, inconsistencies, overestimates, verdict
 from coursekit.algorithms.search import astar, best_first, deepest_first
@@ -150,7 +150,7 @@ def sweep(
     """Run `weighted(problem, h, weight)` at each weight, on each family of problems."""
     work: dict[str, list[float]] = {name: [] for name in families}
     excess: dict[str, list[float]] = {name: [] for name in families}
-    for weight in tqdm(weights, leave=False, delay=1):
+    for weight in tqdm(weights, leave=False):
         for name, problems in families.items():
             expansions, percentages = measure(problems, octile, partial(_with_weight, weighted, weight))
             work[name].append(fmean(expansions))

@@ -13,6 +13,7 @@ from coursekit.games.routes import maps, romania
 from coursekit.games.routes.distances import ESTIMATES
 from coursekit.games.routes.grid import GridProblem
 from coursekit.labs import grids
+from coursekit.labs.painter import GridPainter
 from tests.support import answer_source, exercise_named, mark_source
 
 
@@ -29,6 +30,19 @@ def test_romania():
     fringe = list(Trace(trip, STRATEGIES["A*"], h).moments())[4].fringe
     table = [(450, 0), (366, 160), (291, 380), (317, 100), (118, 329), (75, 374)]
     assert [(entry.g, entry.h) for entry in sorted(fringe, key=lambda entry: entry.state)] == table
+
+
+def test_the_weighted_drive():
+    trip, h = romania.trip("Oradea", "Eforie"), romania.straight_line_to("Eforie")
+    runs = [Trace(trip, STRATEGIES[name], h) for name in ("weighted A*", "A*")]
+    assert [(run.cost, len(run.expanded)) for run in runs] == [(730, 6), (698, 11)]
+
+
+def test_one_wall_in_front_of_the_goal_passes_500_expansions():
+    painter = GridPainter()
+    painter.point("down", (29, 1))
+    painter.point("move", (29, 17))
+    assert len(grids.trace(painter.problem).expanded) > 500
 
 
 def test_ties_and_jumps():

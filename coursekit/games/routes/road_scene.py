@@ -126,7 +126,7 @@ def _lengths(roads: RoadMap) -> Iterator[Shape]:
     for a, b, length in roads.roads:
         # Off centre on one-way roads, so that the two directions can have different lengths.
         x, y = _between(roads, a, b, 0.42 if roads.one_way else 0.5)
-        size = FONT if _radius(a) == DISC else 9
+        size = FONT if _radius(a) == DISC else 10
         yield Text(x, y, f"{length:g}", size, fill=MIST, stroke=NIGHT, thickness=5, layer="distances")
 
 
