@@ -718,7 +718,7 @@ make_estimate = Exercise(
         ),
     ],
     driver=estimate_driver,
-    uses={"octile": distances.octile},
+    uses=SEARCHES | {"octile": distances.octile},
     symptoms={
         "still going": Mistake(
             "does too much work",

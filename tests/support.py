@@ -33,6 +33,11 @@ def reference_files(pattern):
     ]
 
 
+def lacking(reason):
+    """Skip for want of a tool, except in CI, which installs them all."""
+    (pytest.fail if os.environ.get("COURSEKIT_REQUIRE_TOOLS") else pytest.skip)(reason)
+
+
 def coursekit(*arguments, cwd=None):
     """Run the command line as a user would."""
     command = [sys.executable, "-m", "coursekit", *map(str, arguments)]

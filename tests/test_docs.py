@@ -1,12 +1,13 @@
 """The manual's examples run."""
 
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import ROOT, coursekit, coursekit_json
+from tests.support import ROOT, coursekit, coursekit_json, write_notebook
 
 
 def page(name):
@@ -34,3 +35,18 @@ def test_an_instructors_own_lesson(tmp_path):
     assert coursekit("build", "--solved", "solved", cwd=tmp_path).returncode == 0
     assert coursekit_json("check", tmp_path / "notebooks" / "50_steps.ipynb")["score"] == 0
     assert coursekit_json("check", tmp_path / "solved" / "50_steps.ipynb")["score"] == 2
+    handed_in = write_notebook(
+        tmp_path / "inbox" / "ada.ipynb", "def steps(path): return len(path[1:])"
+    ).parent
+    options = [
+        "--lesson",
+        "50",
+        "--out",
+        "results",
+        "--course",
+        ".",
+        *["--trust"] * (not shutil.which("bwrap")),
+    ]
+    assert coursekit_json("grade", handed_in, *options, cwd=tmp_path)["students"][0]["score"] == 2
+    assert coursekit("handout", "handout", cwd=tmp_path).returncode == 0
+    assert coursekit_json("check", tmp_path / "handout" / "notebooks" / "50_steps.ipynb")["max_score"] == 2

@@ -2,13 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from coursekit.cli.options import CourseFolder, Json, print_json
 from coursekit.core.errors import InputError
+
+if TYPE_CHECKING:
+    from coursekit.grading.judge import Mark
 
 
 def start(
@@ -40,9 +43,34 @@ def check(
     """Mark one saved notebook. This runs its code."""
     from coursekit.course.folder import Course
     from coursekit.course.marking import check_notebook
-    from coursekit.grading.feedback import as_text
 
     marks = check_notebook(notebook, lesson, Course(course) if course else None, seed)
+    _print_marks(marks, json)
+
+
+def submit(
+    notebook: Annotated[Path, Argument(help="A saved .ipynb or .py file.")],
+    include: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="Another file or folder to pack.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="F.zip", help="The default is beside the notebook.")] = None,
+    lesson: Annotated[str | None, Option(help="Its number, if the file does not say.")] = None,
+    course: CourseFolder = None,
+    json: Json = False,
+) -> None:
+    """Mark a notebook, then zip it with the weights and recordings that it needs."""
+    from coursekit.course.folder import Course
+    from coursekit.course.submit import submit
+
+    packed = submit(notebook, include or (), out, lesson, Course(course) if course else None)
+    _print_marks(packed.marks, json, zip=str(packed.path), files=packed.files)
+    if not json:
+        print(f"Hand in {packed.path}. It holds {', '.join(packed.files)}.")
+
+
+def _print_marks(marks: "list[Mark]", json: bool, **fields: object) -> None:
+    from coursekit.grading.feedback import as_text
+
     score, max_score = sum(mark.score for mark in marks), sum(mark.max_score for mark in marks)
     if json:
         exercises = [
@@ -55,7 +83,7 @@ def check(
             }
             for m in marks
         ]
-        print_json(score=score, max_score=max_score, exercises=exercises)
+        print_json(score=score, max_score=max_score, exercises=exercises, **fields)
     else:
         print(*map(as_text, marks), f"Total: {score:g} / {max_score:g}", sep="\n\n")
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from coursekit.cli import course, games
+from coursekit.cli import course, games, teaching
 from coursekit.core.errors import InputError
 
 app = typer.Typer(
@@ -14,8 +14,10 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (course.start, course.check, games.route, games.play, course.build):
+for command in (course.start, course.check, course.submit, games.route, games.play):
     app.command()(command)
+for tool in (teaching.grade, teaching.handout, teaching.gradescope, course.build):
+    app.command(rich_help_panel="For instructors")(tool)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Reading and writing users' files."""
 
 import json
+import os
 import secrets
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,13 @@ from typing import Any
 from coursekit.core.errors import InputError
 
 MEGABYTE = 1_000_000
+
+
+def kernel_cache() -> Path:
+    """Where compiled code is kept."""
+    import platformdirs
+
+    return Path(os.environ.get("COURSEKIT_CACHE") or platformdirs.user_cache_path("coursekit")) / "kernels"
 
 
 def read_text(path: Path, max_megabytes: int) -> str:
@@ -33,12 +41,16 @@ def read_json(path: Path, max_megabytes: int) -> Any:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Write a file atomically: whatever happens, it holds either the old text or the new."""
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write a file atomically: whatever happens, it holds either the old content or the new."""
     draft = path.parent / f".{secrets.token_hex(8)}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.write_bytes(content)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -39,6 +39,8 @@ def build(course: Course) -> list[Path]:
 
 def write_solved(course: Course, folder: Path) -> list[Path]:
     """Write each lesson with its answers filled in, ready to run."""
+    if not course.gives_solutions and not (course.root / "solutions").is_dir():
+        raise InputError(f"{course.root}: this copy of the course comes without solutions.")
     if folder.resolve() == course.root / "notebooks":
         raise InputError(f"{folder}: these are the notebooks that learners open. Choose another folder.")
     for lesson in course.lessons:

@@ -104,7 +104,7 @@ class Checker:
             _aside(f"This mark could not be added to your progress. {error}")
 
     def _find(self, name: str) -> tuple[Any, bool]:
-        so_far = self.course.lessons[: self.course.lessons.index(self.lesson) + 1]
+        so_far = self.course.up_to(self.lesson)
         lesson = next((lesson for lesson in reversed(so_far) if name in lesson.exercises), None)
         if lesson is None:
             raise unknown("exercise", name, (name for lesson in so_far for name in lesson.exercises))
@@ -129,7 +129,7 @@ class Checker:
 
     def _pieces(self, exercise: Exercise) -> dict[str, Any]:
         """The earlier pieces that an answer builds on: the learner's where they pass, else ours."""
-        known = {name for lesson in self.course.lessons for name in lesson.exercises}
+        known = {name for lesson in self.course.up_to(self.lesson) for name in lesson.exercises}
         return {name: self._find(name)[0] if name in known else ours for name, ours in exercise.uses.items()}
 
     def _equipped(self, answer: Callable[..., Any], exercise: Exercise) -> Any:

@@ -1,5 +1,6 @@
 """A course is a folder with a course.toml. Any file that it lacks comes from the bundled course."""
 
+import json
 import re
 import tomllib
 from dataclasses import dataclass
@@ -41,6 +42,9 @@ class Lesson:
                 return root / relative
         raise InputError(f"{self.root / relative}: lesson {self.number} needs this file, but it is missing.")
 
+    def as_toml(self) -> str:
+        return f'\n[[lesson]]\nname = "{self.name}"\ntitle = {json.dumps(self.title, ensure_ascii=False)}\n'
+
     @property
     def exercises(self) -> dict[str, Exercise]:
         return load_exercises(self.file("exercises"))
@@ -77,6 +81,12 @@ class Course:
             if str(number).zfill(2) in (lesson.number, lesson.name):
                 return lesson
         raise unknown("lesson", number, (lesson.number for lesson in self.lessons))
+
+    def up_to(self, lesson: Lesson) -> list[Lesson]:
+        """This lesson and those before it, including any of ours that this course leaves out."""
+        ours = (other for other in Course(bundled_root()).lessons if other.number < lesson.number)
+        own = self.lessons[: self.lessons.index(lesson) + 1]
+        return [*(other for other in ours if all(other.number != mine.number for mine in own)), *own]
 
     @property
     def state_folder(self) -> Path:

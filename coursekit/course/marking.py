@@ -1,6 +1,5 @@
 """Marking one saved notebook."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,12 +7,10 @@ from tqdm import tqdm
 
 from coursekit.core.errors import InputError
 from coursekit.course.folder import Course, Lesson
-from coursekit.grading.cells import Cell, read_cells, statements
+from coursekit.grading.cells import Cell, lesson_named, read_cells, statements
 from coursekit.grading.judge import PUBLIC_SEED, Mark
 from coursekit.grading.needs import Needs
 from coursekit.grading.saved import mark_cells
-
-SETUP_CALL = re.compile(r"""^[^#\n]*\blesson\(\s*["']?(\d\d?)["']?\s*\)""", re.MULTILINE)
 
 
 def check_notebook(
@@ -30,9 +27,8 @@ def check_notebook(
 
 def which_lesson(path: Path, cells: Sequence[Cell], course: Course) -> Lesson:
     """By the setup cell; failing that, by the answers that it defines, or by its file name."""
-    for cell in cells:
-        if call := SETUP_CALL.search(cell.source):
-            return course.lesson(call[1])
+    if number := lesson_named(cells):
+        return course.lesson(number)
     needs = Needs(statements(cells))
 
     def evidence(lesson: Lesson) -> tuple[int, bool]:

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import psutil
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, read_text, save_versioned, write_text
 from coursekit.course.folder import MANIFEST, STATE_FOLDER, Course, bundled_root
+from coursekit.course.folder import VERSION as MANIFEST_VERSION
 
 VERSION = 1
 
@@ -31,16 +33,41 @@ def copy_course(folder: str | Path, course: Course | None = None) -> Changes:
     Exercises and solutions stay in the installed package, where they always match the library.
     """
     folder, course = Path(folder), course or Course(bundled_root())
+    if (folder / MANIFEST).is_file() and not Course(folder).gives_solutions:
+        return Changes()  # a handout holds the lessons that its instructor chose
+    texts = {MANIFEST: _read(course.root / MANIFEST)}
+    texts |= {f"notebooks/{lesson.name}.ipynb": _read(lesson.file("notebooks")) for lesson in course.lessons}
+    return _update(folder, texts)
+
+
+def write_handout(folder: str | Path, numbers: Sequence[str] = (), course: Course | None = None) -> Changes:
+    """Write these lessons, or all, as a course with no solutions. An edited file is never written to."""
+    course = course or Course.around(Path.cwd())
+    chosen = set(map(course.lesson, numbers))
+    texts = {MANIFEST: f"version = {MANIFEST_VERSION}\nsolutions = false\n"}
+    for lesson in (lesson for lesson in course.lessons if lesson in chosen or not chosen):
+        texts[MANIFEST] += lesson.as_toml()
+        texts[f"notebooks/{lesson.name}.ipynb"] = _read(lesson.file("notebooks"))
+        texts[f"exercises/{lesson.name}.py"] = _read(lesson.file("exercises"))
+    folder = Path(folder)
+    if (folder / "solutions").exists() or ((folder / MANIFEST).exists() and Course(folder).gives_solutions):
+        raise InputError(f"{folder}: this folder holds a course with solutions. Choose a new folder.")
+    return _update(folder, texts)
+
+
+def _read(path: Path) -> str:
+    return read_text(path, max_megabytes=100)
+
+
+def _update(folder: Path, texts: Mapping[str, str]) -> Changes:
+    """Write each file that is missing, or that is just as we last wrote it."""
     ledger = folder / STATE_FOLDER / "copied.json"
     copied = load_versioned(ledger, "copy", VERSION, files=dict)["files"] if ledger.exists() else {}
-    sources = {MANIFEST: course.root / MANIFEST}
-    sources |= {f"notebooks/{lesson.name}.ipynb": lesson.file("notebooks") for lesson in course.lessons}
     changes = Changes()
-    for name, source in sources.items():
-        target, latest = folder / name, _fingerprint(source)
+    for name, text in texts.items():
+        target, latest = folder / name, _fingerprint(Path(name), text)
         present = _fingerprint(target) if target.exists() else None
         if present is None or (present != latest and present == copied.get(name)):
-            text = read_text(source, max_megabytes=50)
             write_text(target, text)
             _trust(target, text)
             (changes.added if present is None else changes.refreshed).append(name)
@@ -78,10 +105,10 @@ def open_lab(folder: str | Path) -> None:
     LabApp.launch_instance(arguments)
 
 
-def _fingerprint(path: Path) -> str:
+def _fingerprint(path: Path, text: str | None = None) -> str:
     """A hash of what a person would call the content: running a notebook does not change it."""
     try:
-        content = read_text(path, max_megabytes=100)
+        content = _read(path) if text is None else text
         if path.suffix == ".ipynb":
             cells = ((cell["cell_type"], "".join(cell["source"])) for cell in json.loads(content)["cells"])
             content = json.dumps([(kind, source) for kind, source in cells if source])

@@ -17,6 +17,7 @@ MAX_CODE_CHARACTERS = 1_000_000
 
 # These magics run the code that follows them as usual. Other magics are never part of an answer.
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^([ \t]*)%time[ \t]+", re.MULTILINE)
+SETUP_CALL = re.compile(r"""^[^#\n]*\blesson\( *["']?(\d\d?)["']? *\)""", re.MULTILINE)
 SCRIPT_BREAK = re.compile(r"# ?%%|# In\[|(?:async +)?def |class |@")
 
 
@@ -44,6 +45,18 @@ def read_cells(path: Path) -> list[Cell]:
     if sum(map(len, sources)) > MAX_CODE_CHARACTERS:
         raise InputError(f"{path}: it has more than {MAX_CODE_CHARACTERS:,} characters of code.")
     return script_cells(sources[0]) if path.suffix.lower() == ".py" else numbered(sources)
+
+
+def lesson_named(cells: Sequence[Cell]) -> str | None:
+    """The number in the setup cell's `coursekit.lesson("01")`."""
+    calls = (SETUP_CALL.search(cell.source) for cell in cells)
+    return next((call[1].zfill(2) for call in calls if call), None)
+
+
+def mentions_definition(cell: Cell, name: str) -> bool:
+    """Whether the text looks as if it defines `name`, even if Python cannot read it."""
+    pattern = rf"^[ \t]*(?:(?:def|class)[ \t]+{name}\b|{name}[ \t]*=)"
+    return re.search(pattern, cell.source, re.MULTILINE) is not None
 
 
 def numbered(sources: Sequence[str]) -> list[Cell]:

@@ -103,6 +103,7 @@ class Exercise:
     uses: Mapping[str, Any] = field(default_factory=dict)  # earlier pieces, and our versions of them
     allowed: Sequence[Any] = ()  # other algorithms of ours that an answer may call
     symptoms: Mapping[str, Mistake] = field(default_factory=dict)  # by a pattern in the error
+    seconds: float = 30  # for marking a saved answer, after which its process is killed
     is_prediction: bool = False
 
     @property

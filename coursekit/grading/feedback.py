@@ -4,6 +4,7 @@ import html
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
@@ -30,20 +31,21 @@ def as_text(mark: Mark) -> str:
     for result in mark.results:
         lines.append(f"  {_symbol(result)} {result.criterion.title} ({_points(result)})")
         lines += [textwrap.indent(line, "      ") for line in _details_text(result, shown)]
-    return _printable("\n".join(lines))
+    return printable("\n".join(lines))
 
 
-def as_html(mark: Mark, hints: bool = True) -> str:
+def as_html(mark: Mark, in_notebook: bool = True) -> str:
     exercise, shown = mark.exercise, _first_wrong(mark)
     if not mark.results:
-        body = f'<div style="margin-top:4px">{inline(_how_to_start(exercise))}</div>'
+        advice = _how_to_start(exercise) if in_notebook else _not_found(exercise)
+        body = f'<div style="margin-top:4px">{inline(advice)}</div>'
     elif exercise.is_prediction:
         body = _details_html(mark.results[0], shown)
     else:
         body = "".join(_result_html(result, shown) for result in mark.results)
-    if hints and mark.status in ("partial", "failed") and exercise.hints:
+    if in_notebook and mark.status in ("partial", "failed") and exercise.hints:
         body += f'<div style="margin-top:10px">{hints_html(exercise)}</div>'
-    return _printable(card(exercise.title, _headline(mark), body, COLOURS[mark.status]))
+    return printable(card(exercise.title, _headline(mark), body, COLOURS[mark.status]))
 
 
 def card(title: str, badge: str, body: str, colour: str = palette.SKY) -> str:
@@ -72,6 +74,10 @@ def hints_html(exercise: Exercise) -> str:
 
 def _headline(mark: Mark) -> str:
     return f"{mark.score:g} / {mark.max_score:g}" if mark.results else "not started"
+
+
+def _not_found(exercise: Exercise) -> str:
+    return f"`{exercise.name}` is missing, or is still the placeholder."
 
 
 def _how_to_start(exercise: Exercise) -> str:
@@ -151,8 +157,11 @@ def _frame_text(frame: Frame) -> str:
 
 
 def _picture(scene: Scene | None) -> str:
-    if scene is None:
-        return ""
+    return _drawn(scene.plus()) if scene else ""
+
+
+@lru_cache(maxsize=64)  # a class makes the same mistakes on the same cases
+def _drawn(scene: Scene) -> str:
     from coursekit.core import poster
 
     return poster.img(scene)
@@ -167,6 +176,6 @@ def inline(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Without control characters and broken Unicode, which the learner's code may have printed."""
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

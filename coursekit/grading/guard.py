@@ -11,6 +11,7 @@ import os
 import queue
 import sys
 import sysconfig
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -72,11 +73,14 @@ class Guard:
         self.verdict, self.lines, self.lines_run = None, lines, 0
         self.seconds, self.deadline = seconds, time.monotonic() + seconds
         outer, self.active = sys.gettrace(), True
+        outer_in_threads = threading.gettrace()
+        threading.settrace(self._on_call)
         sys.settrace(self._on_call)
         try:
             yield
         finally:
             self.active = False
+            threading.settrace(outer_in_threads)
             sys.settrace(outer)
 
     def aside(self, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -103,8 +107,10 @@ class Guard:
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
         code = frame.f_code
         whose = owner(code.co_filename)
+        if not self.active:  # a thread has outlived the call that started it
+            return None
         if whose is Owner.OTHER:
-            if code is queue.Queue.get.__code__ and _would_block(frame):
+            if code is queue.Queue.get.__code__ and _would_block(frame) and _called_by_learner(frame):
                 raise self.stop("runaway", "It calls `get` on an empty queue, which waits for ever.")
             return None
         if whose is Owner.ALGORITHMS and not self._permitted(frame):
@@ -150,6 +156,10 @@ def _outward(frame: FrameType | None) -> Iterator[FrameType]:
 def _jumps_to_itself(code: CodeType) -> bool:
     """Python 3.11 reports no lines from `while True: pass`, so such code is traced more finely."""
     return any(i.opname == "JUMP_BACKWARD" and i.argval == i.offset for i in dis.get_instructions(code))
+
+
+def _called_by_learner(frame: FrameType) -> bool:
+    return frame.f_back is not None and owner(frame.f_back.f_code.co_filename) is Owner.LEARNER
 
 
 def _would_block(frame: FrameType) -> bool:

@@ -72,6 +72,12 @@ class Host:
 
 def guarded(action: Callable[[], Any], guard: Guard, lines: int, hidden: str = "") -> Reply:
     """Run the learner's code, and turn whatever happens into a reply."""
+    # A stop that lands inside a `finally` can leave Python believing that an exception is still being
+    # handled, which would clutter every later traceback. A generator keeps that belief to itself.
+    return next(_attempt(action, guard, lines, hidden) for _ in range(1))
+
+
+def _attempt(action: Callable[[], Any], guard: Guard, lines: int, hidden: str) -> Reply:
     printed: Any = Printed()
     try:
         with redirect_stdout(printed), redirect_stderr(printed), guard.watching(lines, SECONDS):

@@ -61,6 +61,10 @@ class Mark:
         return "passed" if self.score == self.max_score else "partial" if self.score else "failed"
 
     @property
+    def timed_out(self) -> bool:
+        return any(result.wrong and result.wrong.fault == "timeout" for result in self.results)
+
+    @property
     def mistakes(self) -> list[str]:
         outcomes = (result.wrong or result.credit for result in self.results)
         return list(
@@ -125,8 +129,7 @@ def mark(exercise: Exercise, connect: Connect, seed: int = PUBLIC_SEED) -> Mark:
     is marked with those as well, and the better mark stands.
     """
     first = _mark_once(exercise, connect, seed, lend=True)
-    too_slow = any(result.wrong and result.wrong.fault == "timeout" for result in first.results)
-    if not exercise.uses or first.status in ("passed", "not_started") or too_slow:
+    if not exercise.uses or first.status in ("passed", "not_started") or first.timed_out:
         return first
     return max(first, _mark_once(exercise, connect, seed, lend=False), key=lambda mark: mark.score)
 

@@ -6,6 +6,7 @@ cells. Where it is unclear whether a statement changes something needed, it is k
 
 import ast
 import dis
+import re
 import warnings
 from bisect import bisect_left
 from collections import defaultdict
@@ -17,6 +18,7 @@ from coursekit.grading.cells import Statement
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+PLACEHOLDER = re.compile(r"raise NotImplementedError|= *\.\.\. *(#.*)?$")
 ONLY_LOOK = frozenset({"print", "display", "len", "check", "repr", "str", "sorted", "sum", "min", "max"})
 
 
@@ -43,6 +45,11 @@ class Needs:
 
     def defines(self, name: str) -> bool:
         return any(name in effects.binds for effects in self.effects.values())
+
+    def has_started(self, name: str) -> bool:
+        """Whether the last definition of `name` is something other than a placeholder."""
+        sources = [statement.source for statement, effects in self.effects.items() if name in effects.binds]
+        return bool(sources) and not PLACEHOLDER.search(sources[-1])
 
     def of(self, answer: str, lent: Collection[str] = ()) -> list[Statement]:
         """The statements that build `answer`, in order, apart from those that define `lent`."""
@@ -178,6 +185,8 @@ def _mutations(nodes: Iterable[ast.AST]) -> Effects:
             effects.lends = effects.lends.union(*map(_root, arguments))
             if isinstance(node.func, ast.Attribute):
                 effects.calls.add(f".{node.func.attr}")
+                if node.func.attr == "mine":  # check.mine("astar") stands for astar
+                    effects.reads |= {str(a.value) for a in node.args if isinstance(a, ast.Constant)}
                 (effects.alters if node.func.attr == "seed" else effects.lends).update(_root(node.func))
     return effects
 

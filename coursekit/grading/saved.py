@@ -1,41 +1,72 @@
 """Marking saved code, with each exercise in a process of its own."""
 
-import re
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from pathlib import Path
 
-from coursekit.grading.cells import Cell, statements, syntax_error
+from coursekit.core.errors import InputError
+from coursekit.grading.cells import Cell, mentions_definition, statements, syntax_error
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.host import Reply, fault
+from coursekit.grading.isolation import HOW_TO_GET_IT, Isolation
 from coursekit.grading.judge import PUBLIC_SEED, Mark, Transport, mark
 from coursekit.grading.needs import Needs
-from coursekit.grading.pipe import Pipe
+from coursekit.grading.pipe import CannotStart, Workshop
+
+
+class SavedWork:
+    """The code of one notebook or script, and the folder of files that it may read. Close it after use."""
+
+    def __init__(self, cells: Sequence[Cell], exercises: Path, folder: Path, isolation: Isolation) -> None:
+        self.cells, self.needs = cells, Needs(statements(cells))
+        self.workshop = Workshop(exercises, folder, isolation)
+
+    def mark(self, exercise: Exercise, seed: int) -> Mark:
+        return mark(exercise, partial(self._connect, exercise), seed)
+
+    def close(self) -> None:
+        self.workshop.close()
+
+    def _connect(self, exercise: Exercise, lend: bool) -> AbstractContextManager[Transport]:
+        if not self.needs.defines(exercise.name):
+            return nullcontext(lambda arguments, lines: self._why_missing(exercise.name))
+        return self.workshop.connect(
+            exercise, self.needs.of(exercise.name, exercise.uses if lend else ()), lend
+        )
+
+    def _why_missing(self, name: str) -> Reply:
+        """A syntax error in the cell that would have defined `name`, or else it is just not there."""
+        for cell in reversed(self.cells):
+            if mentions_definition(cell, name) and (error := syntax_error(cell)):
+                line = cell.first_line + (error.lineno or 1) - 1
+                place = [name, line, [[line, (error.text or "").rstrip()[:200]]]]
+                return fault("error", f"Python cannot read {cell.label}. SyntaxError: {error.msg}.", [place])
+        return fault("blank", "")
 
 
 def mark_cells(
     cells: Sequence[Cell], exercises: Path, folder: Path, seed: int = PUBLIC_SEED
 ) -> Iterator[Mark]:
-    """A mark for each exercise in the file `exercises`. The code runs with `folder` as its own."""
-    needs = Needs(statements(cells))
-
-    def connect(exercise: Exercise, lend: bool) -> AbstractContextManager[Transport]:
-        if not needs.defines(exercise.name):
-            return nullcontext(lambda arguments, lines: _why_missing(exercise.name, cells))
-        program = needs.of(exercise.name, exercise.uses if lend else ())
-        return closing(Pipe(exercises, exercise.name, program, lend, folder))
-
-    for exercise in load_exercises(exercises).values():
-        yield mark(exercise, partial(connect, exercise), seed)
+    """A mark for each exercise in the file `exercises`. The code runs unconfined, in `folder`."""
+    with closing(SavedWork(cells, exercises, folder, Isolation())) as work:
+        for exercise in load_exercises(exercises).values():
+            yield work.mark(exercise, seed)
 
 
-def _why_missing(name: str, cells: Sequence[Cell]) -> Reply:
-    """A syntax error in the cell that would have defined `name`, or else it is just not there."""
-    definition = re.compile(rf"^[ \t]*(?:(?:def|class)[ \t]+{name}\b|{name}[ \t]*=)", re.MULTILINE)
-    for cell in reversed(cells):
-        if definition.search(cell.source) and (error := syntax_error(cell)):
-            line = cell.first_line + (error.lineno or 1) - 1
-            place = [name, line, [[line, (error.text or "").rstrip()[:200]]]]
-            return fault("error", f"Python cannot read {cell.label}. SyntaxError: {error.msg}.", [place])
-    return fault("blank", "")
+def require_working(isolation: Isolation, exercises: Path) -> None:
+    """Start a worker once, so that a missing sandbox is one refusal rather than a class to review."""
+    if isolation.kind == "sandbox" and not (sys.platform == "linux" and shutil.which("bwrap")):
+        raise InputError(HOW_TO_GET_IT)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Workshop(exercises, Path(folder), isolation)) as shop,
+    ):
+        try:
+            shop.start()
+        except CannotStart as error:
+            advice = HOW_TO_GET_IT if isolation.kind == "sandbox" else ""
+            raise InputError(f"No worker could be started ({error}).\n{advice}".strip()) from error

@@ -7,28 +7,31 @@ import __future__
 
 import json
 import linecache
-import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
-from coursekit.grading.exercise import Exercise, load_exercises
+import coursekit
+from coursekit.grading.exercise import Exercise
 from coursekit.grading.guard import Guard
 from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
 
+READY = {"ready": True}
 LOAD_LINES = 30_000_000  # per top-level statement, which may be building a table
 RECURSION_LIMIT = 3000  # as in a notebook
 
 
-class NoMagic:
-    """Stands in for IPython, so that a magic inside a function does nothing."""
+class Inert(SimpleNamespace):
+    """Stands in for IPython and for `check`: calling it, or any method that it lacks, does nothing."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> None:
+        pass
 
     def __getattr__(self, name: str) -> Any:
-        return lambda *arguments, **options: None
+        return self
 
 
 class LoadingGuard(Guard):
@@ -38,12 +41,17 @@ class LoadingGuard(Guard):
         return True
 
 
-def load(exercise: Exercise, statements: Sequence[Any], lend: bool) -> Host | Reply:
+def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any], lend: bool) -> Host | Reply:
     """Run the statements, each [file, line, source]. If they yield no answer, say why."""
     module = sys.modules["__main__"] = ModuleType("__main__")
     namespace = vars(module)
+    exercise = exercises[name]
     pieces = exercise.uses if lend else {}
-    namespace.update(display=print, get_ipython=NoMagic)
+    ours = {name: other.library for name, other in exercises.items()} | dict(exercise.uses)
+    # `check.mine` has no saved progress to look in here. The notebook's own definition is the nearest thing.
+    check = Inert(mine=lambda name: namespace.get(name) or ours[name])
+    vars(coursekit)["lesson"] = lambda number: check
+    namespace.update(display=print, get_ipython=Inert)
     _remember_sources(statements)
     flags, failure = 0, None
     for file, line, source in statements:
@@ -75,7 +83,9 @@ def _remember_sources(statements: Sequence[Any]) -> None:
         linecache.cache[file] = (0, None, lines, file)
 
 
-def serve(questions: IO[bytes], replies: IO[bytes]) -> None:
+def serve(exercises: Mapping[str, Exercise], questions: IO[bytes], replies: IO[bytes]) -> bool:
+    """Answer for one exercise, until an empty line. False if the judge has gone instead."""
+
     def send(message: Any) -> None:
         replies.write(json.dumps(message).encode() + b"\n")
         replies.flush()
@@ -84,26 +94,19 @@ def serve(questions: IO[bytes], replies: IO[bytes]) -> None:
         send({"call": position, "arguments": arguments})
         return json.loads(questions.readline())
 
-    setup = json.loads(questions.readline())
+    send(READY)
+    if not (first := questions.readline()):
+        return False
+    setup = json.loads(first)
     sys.setrecursionlimit(RECURSION_LIMIT)
-    exercise = load_exercises(Path(setup["exercises"]))[setup["name"]]
-    send({"ready": True})
+    send(READY)
     with same_luck():
-        host = load(exercise, setup["statements"], setup["lend"])
+        host = load(exercises, setup["name"], setup["statements"], setup["lend"])
     with same_luck():
-        for line in questions:
+        while line := questions.readline().strip():
             question = json.loads(line)
             arguments = question["arguments"]
             for position in question["callbacks"]:
                 arguments[position] = partial(call_judge, position)
             send(host.run(arguments, question["lines"]) if isinstance(host, Host) else host)
-
-
-def main() -> None:
-    # Move the pipe away from the standard streams, where the learner's code could disturb it.
-    questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):
-        os.dup2(nowhere, stream)
-    sys.path.append(str(Path.cwd()))  # for modules beside the notebook, as in a kernel
-    serve(questions, replies)
+    return True

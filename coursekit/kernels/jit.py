@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
+
+from coursekit.core.files import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,10 +41,6 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = usual
 
 
-def cache_root() -> Path:
-    return Path(os.environ.get("COURSEKIT_CACHE") or platformdirs.user_cache_path("coursekit")) / "kernels"
-
-
 @cache
 def _cache_folder(module: str) -> Path | None:
     """Where this version of the module keeps its machine code, or None if nowhere is writable."""
@@ -51,8 +48,8 @@ def _cache_folder(module: str) -> Path | None:
     if not file.is_file():
         return None
     sources = [path.read_bytes() for path in sorted(_reachable(module, file))]
-    owner = f"{module}-{_digest(bytes(file), sys.prefix.encode())}"  # installs must not evict each other
-    folder = cache_root() / f"{owner}-{_digest(numba.__version__.encode(), *sources)}"
+    owner = f"{module}-{_digest(bytes(file), numba.__file__.encode())}"  # installs must not evict each other
+    folder = kernel_cache() / f"{owner}-{_digest(numba.__version__.encode(), *sources)}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)

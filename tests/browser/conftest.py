@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.lab import Lab
+from tests.support import lacking
 
 QUIET = [
     "--disable-gpu",
@@ -29,8 +30,7 @@ QUIET = [
 def browser():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
-        give_up = pytest.fail if os.environ.get("COURSEKIT_REQUIRE_BROWSER") else pytest.skip
-        give_up("Chromium is not on PATH")
+        lacking("Chromium is not on PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)

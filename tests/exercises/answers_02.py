@@ -83,7 +83,7 @@ WRONG = {
         ("returns the sound edges", edited("broken_edges", " > cost", " <= cost")),
         ("flags a drop that equals the cost", edited("broken_edges", " > cost", " >= cost")),
         ("ignores the step's cost", edited("broken_edges", "> cost + ", "> ")),
-        ("stops at the first broken edge", edited("broken_edges", "h(successor)]", "h(successor)][:1]")),
+        ("stops at the first broken edge", edited("broken_edges", "    ]", "    ][:1]")),
         (
             "does not return a list of edges",
             edited("broken_edges", "[(state, successor, cost) for", "[state for"),

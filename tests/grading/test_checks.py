@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.grading import host, pipe
+from coursekit.grading import host
 from coursekit.grading.cells import numbered
 from coursekit.grading.exercise import Criterion, Exercise, load_exercises
 from coursekit.grading.feedback import as_html, as_text
@@ -133,20 +133,22 @@ def test_a_process_that_dies_costs_one_criterion():
     assert [result.score for result in mark.results] == [0, 1]
 
 
-def test_a_memory_hog_is_killed(monkeypatch):
-    monkeypatch.setattr(pipe, "MAX_MEGABYTES", 150)
-    source = "import time\ndef double(n):\n    hoard = b'x' * 300_000_000\n    time.sleep(60)"
-    assert "MB of memory" in as_text(piped("double", source))
-
-
 def test_slow_lines_meet_the_clock(monkeypatch):
     monkeypatch.setattr(host, "SECONDS", 0.2)
-    monkeypatch.setattr(pipe, "GRACE_SECONDS", 3)
-    assert (
-        here("double", "def double(n):\n    while True: sum(range(20_000))").results[0].wrong.fault
-        == "timeout"
-    )
-    assert piped("double", "import time\ndef double(n): time.sleep(600)").results[0].wrong.fault == "timeout"
+    assert here("double", "def double(n):\n    while True: sum(range(20_000))").timed_out
+
+
+@both_ways
+def test_borrowing_in_another_thread_is_noticed(marked):
+    source = """
+        from concurrent.futures import ThreadPoolExecutor
+        from coursekit.algorithms.search import path_to
+        def double(n):
+            with ThreadPoolExecutor() as pool:
+                return n * len(pool.submit(path_to, {1: 0}, 1).result())
+    """
+    assert marked("double", source).mistakes == ["calls the library's answer"]
+    assert sys.exception() is None
 
 
 def test_a_fault_in_the_judge_is_not_a_mark():

@@ -1,0 +1,99 @@
+"""Commands for instructors."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from coursekit.cli.options import CourseFolder, Json, print_json
+
+LessonNumber = Annotated[str, Option("--lesson", metavar="NN", help="The lesson's number.")]
+
+
+def grade(
+    submissions: Annotated[
+        Path, Argument(help="A folder or a zip, as Canvas, Moodle or a shared drive gives it.")
+    ],
+    lesson: LessonNumber,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the results go. Use the same folder to regrade.")],
+    gradebook: Annotated[
+        Path | None, Option(metavar="F.csv", help="Your Canvas or Moodle export, to fill in.")
+    ] = None,
+    column: Annotated[str | None, Option(help="The title of the gradebook's column for this lesson.")] = None,
+    course: CourseFolder = None,
+    seed: Annotated[int | None, Option(help="Use this seed, rather than a new private one.")] = None,
+    jobs: Annotated[
+        int | None, Option(min=1, help="How many to mark at once. The default is one per core.")
+    ] = None,
+    trust: Annotated[bool, Option("--trust", help="Run students' code with no sandbox.")] = False,
+    json: Json = False,
+) -> None:
+    """Mark a class, and write a gradebook, a feedback page per student and a class page."""
+    from coursekit.course.folder import Course
+    from coursekit.course.grade import grade_class
+
+    chosen = Course(course) if course else None
+    report = grade_class(
+        submissions,
+        lesson,
+        out,
+        course=chosen,
+        gradebook=gradebook,
+        column=column,
+        seed=seed,
+        trust=trust,
+        jobs=jobs or -1,
+    )
+    if json:
+        students = [
+            {"student": g.student, "score": g.score, "status": g.status, "late": g.late}
+            for g in report.grades
+        ]
+        print_json(students=students, max_score=report.max_score, marked=report.marked)
+        return
+    counts = Counter(grade.status.replace("_", " ") for grade in report.grades)
+    print(
+        ", ".join(f"{status}: {count}" for status, count in counts.items())
+        + f" ({report.marked} marked in this run)."
+    )
+    for grade in report.grades:
+        if grade.status == "needs_review":
+            print(f"  {grade.student}: {' '.join(grade.doubts)}")
+    if report.column:
+        print(
+            f"Upload {out / 'gradebook.csv'}. Its column {report.column!r} is filled in, scaled to that "
+            "column's maximum."
+        )
+    print(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
+
+
+def handout(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write it.")],
+    lesson: Annotated[
+        list[str] | None,
+        Option(metavar="NN", help="A lesson to include. Repeat it, or leave it out for all."),
+    ] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Write lessons for students, with no solutions."""
+    from coursekit.course.folder import Course
+    from coursekit.course.start import write_handout
+
+    changes = write_handout(folder, lesson or (), Course(course) if course else None)
+    for name in changes.kept:
+        print(f"Kept {name}, which has been edited.")
+    print(f"Wrote {folder}. Students open it with `coursekit start {folder.name}`.")
+
+
+def gradescope(
+    lesson: LessonNumber,
+    out: Annotated[Path, Option(metavar="F.zip", help="Where to write it.")] = Path("autograder.zip"),
+    course: CourseFolder = None,
+) -> None:
+    """Write an autograder to upload to Gradescope."""
+    from coursekit.course.folder import Course, bundled_root
+    from coursekit.course.gradescope.pack import write_autograder
+
+    write_autograder(out, lesson, Course(course or bundled_root()))
+    print(f"Wrote {out}. It holds the private seed, so keep it from students.")

@@ -1,0 +1,186 @@
+"""Marking a class. See docs/teaching.md."""
+
+import contextlib
+import secrets
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from coursekit import games
+from coursekit.core.errors import InputError
+from coursekit.core.files import load_versioned, save_versioned, write_text
+from coursekit.course import authored
+from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.grading.cells import numbered, statements
+from coursekit.grading.classroom import pages
+from coursekit.grading.classroom.copies import our_fingerprints
+from coursekit.grading.classroom.gradebook import Enrolled, Gradebook
+from coursekit.grading.classroom.grades import Grade, combine, match_roster, slug, write_grades
+from coursekit.grading.classroom.marker import Assignment, Outcome, update_result
+from coursekit.grading.classroom.overrides import Override, read_overrides
+from coursekit.grading.classroom.students import Submission, by_student
+from coursekit.grading.classroom.uploads import list_uploads
+from coursekit.grading.isolation import Isolation
+from coursekit.grading.saved import require_working
+
+SEED_VERSION, SEED_BITS = 1, 128
+
+
+@dataclass(frozen=True)
+class Report:
+    grades: list[Grade]
+    max_score: float
+    marked: int  # by this run; the others were unchanged
+    column: str | None  # of the gradebook, that was filled in
+
+
+def grade_class(
+    submissions: str | Path,
+    lesson: str,
+    out: str | Path,
+    *,
+    course: Course | None = None,
+    gradebook: str | Path | None = None,
+    column: str | None = None,
+    seed: int | None = None,
+    trust: bool = False,
+    jobs: int = -1,
+) -> Report:
+    """Mark a folder or a zip of submissions, and write the results to the folder `out`."""
+    source, out = Path(submissions).resolve(), Path(out).resolve()
+    chosen = (course or Course(bundled_root())).lesson(lesson)
+    points = {name: exercise.points for name, exercise in chosen.exercises.items()}
+    handed_in, strays = _gather(source, out, chosen)
+    book = _open_gradebook(Path(gradebook), out, column, chosen) if gradebook else None
+    hidden = (source, out, chosen.root, chosen.root / "solutions", *([Path(gradebook)] if gradebook else []))
+    isolation = Isolation("none" if trust else "sandbox", hidden)
+    require_working(isolation, chosen.file("exercises"))
+    assignment = Assignment(
+        chosen.number, chosen.file("exercises"), _private_seed(out, chosen, seed), isolation
+    )
+
+    students = {s.student for s in handed_in} | {person.name for person in (book.roster if book else ())}
+    students |= {f"{person.name} ({person.id})" for person in (book.roster if book else ())}
+    overrides = read_overrides(out / "overrides.csv", students, points)
+    marked = _mark_all(assignment, handed_in, out, jobs)
+    grades = _write_results(chosen, handed_in, overrides, book, out)
+    write_grades(out / "grades.csv", grades, points)
+    write_text(out / "class.html", pages.class_page(_title(chosen), grades, chosen.exercises, strays))
+    return Report(grades, sum(points.values()), marked, book.title if book else None)
+
+
+def _title(lesson: Lesson) -> str:
+    return f"{lesson.number} {lesson.title}"
+
+
+def _gather(source: Path, out: Path, lesson: Lesson) -> tuple[list[Submission], list[str]]:
+    if source == out:
+        raise InputError(f"{out}: the results need a folder of their own.")
+    handed_in, strays = by_student(list_uploads(source, leave_out=out), lesson.name)
+    if not any(submission.uploads for submission in handed_in):
+        raise InputError(f"{source}: there are no submissions here.")
+    return handed_in, strays
+
+
+def _open_gradebook(path: Path, out: Path, column: str | None, lesson: Lesson) -> Gradebook:
+    if path.resolve() in (out / "gradebook.csv", out / "grades.csv"):
+        raise InputError(f"{path}: the results would overwrite this file. Keep your export elsewhere.")
+    titles = (_title(lesson), lesson.title, lesson.name, f"Lesson {lesson.number}")
+    return Gradebook(path, column, titles, sum(exercise.points for exercise in lesson.exercises.values()))
+
+
+def _private_seed(out: Path, lesson: Lesson, wanted: int | None) -> int:
+    """Made on the first run and kept, so that a regrade asks the same questions."""
+    file = out / "private" / "seed.json"
+    if not file.exists():
+        with contextlib.suppress(OSError):  # saving says what is wrong
+            file.parent.mkdir(mode=0o700, parents=True)
+        seed = secrets.randbits(SEED_BITS) if wanted is None else wanted
+        save_versioned(file, "seed", SEED_VERSION, {"lesson": lesson.number, "seed": seed})
+    stored = load_versioned(file, "seed", SEED_VERSION, lesson=str, seed=int)
+    if stored["lesson"] != lesson.number:
+        raise InputError(
+            f"{out}: this folder holds the results of lesson {stored['lesson']}. Choose another."
+        )
+    if wanted not in (None, stored["seed"]):
+        raise InputError(
+            f"{out}: this folder was marked with another seed. Leave out --seed, or choose another."
+        )
+    return int(stored["seed"])
+
+
+def _result_file(out: Path, student: str) -> Path:
+    return out / "private" / "results" / f"{slug(student)}.json"
+
+
+def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path, jobs: int) -> int:
+    work = [submission for submission in handed_in if submission.uploads]
+    if "numba" in sys.modules:  # the exercises use compiled code, and workers cannot add to the cache
+        games.warm_up()
+    tasks = (delayed(update_result)(assignment, s.uploads, _result_file(out, s.student)) for s in work)
+    done = Parallel(n_jobs=jobs if len(work) > 1 else 1, return_as="generator_unordered", batch_size=1)(tasks)
+    return sum(tqdm(done, total=len(work), unit="submission", mininterval=1))
+
+
+def _write_results(
+    lesson: Lesson,
+    handed_in: Sequence[Submission],
+    overrides: Mapping[str, Override],
+    book: Gradebook | None,
+    out: Path,
+) -> list[Grade]:
+    """Write the feedback pages and the gradebook. Only one student's feedback is in memory at a time."""
+    matched, doubts = match_roster(handed_in, book, overrides) if book else ({}, {})
+    if book:
+        handed_in = _with_the_missing(handed_in, book, matched)
+    ours, grades, scores = _published(lesson), [], {}
+    for submission in handed_in:
+        student = submission.student
+        outcome = Outcome.load(_result_file(out, student)) if submission.uploads else Outcome()
+        grade = combine(submission, outcome, overrides.get(student, Override()), list(lesson.exercises), ours)
+        if student in doubts:
+            (grade.doubts if grade.total is None else grade.notes).append(doubts[student])
+        if person := matched.get(student):
+            grade.id, grade.late = person.id, grade.late or person.late
+            if grade.score is not None:
+                scores[person] = grade.score
+        if grade.submitted:
+            page = pages.student_page(_title(lesson), grade, outcome, lesson.exercises)
+            _write_if_changed(out / "feedback" / f"{grade.slug}.html", page)
+        grades.append(grade)
+    if book:
+        book.save(out / "gradebook.csv", scores)
+    return grades
+
+
+def _with_the_missing(
+    handed_in: Sequence[Submission], book: Gradebook, matched: dict[str, Enrolled]
+) -> list[Submission]:
+    """Add everyone on the roster who handed in nothing, to the list and to `matched`."""
+    everyone, present = list(handed_in), set(matched.values())
+    names = {submission.student for submission in handed_in}
+    for person in book.roster:
+        if person not in present:
+            student = f"{person.name} ({person.id})" if person.name in names else person.name
+            names.add(student)
+            matched[student] = person
+            everyone.append(Submission(student, person.id))
+    return everyone
+
+
+def _published(lesson: Lesson) -> dict[str, str]:
+    sources = []
+    with contextlib.suppress(InputError):  # an instructor's lesson need not have a solution here
+        sources = [
+            cell.source for cell in authored.notebook(lesson, solved=True).cells if cell.cell_type == "code"
+        ]
+    return our_fingerprints(statement.node for statement in statements(numbered(sources)))
+
+
+def _write_if_changed(path: Path, text: str) -> None:
+    if not path.exists() or path.read_bytes() != text.encode():
+        write_text(path, text)

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs once, as root, when Gradescope builds the image.
+set -euo pipefail
+root=${AUTOGRADER_ROOT:-/autograder}
+umask 022
+chmod 700 "$root/source"  # it holds the seed
+
+if ! /usr/bin/python3 -m pip --version >/dev/null 2>&1; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq python3-pip
+fi
+/usr/bin/python3 -m pip install --quiet --target "$root/tools" uv
+
+# Students' code runs as another user, so Python must not be one under root's home. If the system's
+# is too old, uv fetches one.
+export UV_PYTHON_INSTALL_DIR="$root/python"
+uv="$root/tools/bin/uv"
+PATH=/usr/bin:/bin "$uv" venv --quiet --no-project --python ">=3.11" "$root/venv"
+"$uv" pip install --quiet --compile-bytecode --python "$root/venv" "$root"/source/coursekit-*.whl
+
+COURSEKIT_CACHE="$root/cache" "$root/venv/bin/python" -P -c "from coursekit.games import warm_up; warm_up()"

@@ -1,0 +1,167 @@
+"""Marking one student's submission, and keeping the result so that a rerun can skip it."""
+
+import contextlib
+import hashlib
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from pathlib import Path
+
+from coursekit.core.errors import InputError
+from coursekit.core.files import load_versioned, save_versioned
+from coursekit.grading import feedback
+from coursekit.grading.classroom.copies import fingerprints
+from coursekit.grading.classroom.uploads import Unpacker, Upload
+from coursekit.grading.classroom.versions import Version, choose
+from coursekit.grading.exercise import Exercise, load_exercises
+from coursekit.grading.guard import PACKAGE
+from coursekit.grading.isolation import Isolation
+from coursekit.grading.judge import Mark
+from coursekit.grading.saved import SavedWork
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Assignment:
+    lesson: str  # its number
+    exercises: Path
+    seed: int
+    isolation: Isolation
+    as_html: bool = True  # or else feedback is text
+
+
+@dataclass
+class Graded:
+    """One exercise. A score of None needs review."""
+
+    score: float | None
+    feedback: str = ""
+    doubt: str = ""
+    mistakes: list[str] = field(default_factory=list)
+    functions: list[str] = field(default_factory=list)  # fingerprints, for spotting copies
+
+
+@dataclass
+class Outcome:
+    exercises: dict[str, Graded] = field(default_factory=dict)
+    file: str = ""
+    refusal: str = ""  # why nothing was marked
+    notes: list[str] = field(default_factory=list)
+    fingerprint: str = ""  # of all that the marks depend on; empty if they should be worked out again
+
+    def save(self, path: Path) -> None:
+        save_versioned(path, "result", VERSION, asdict(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "Outcome":
+        stored = load_versioned(
+            path, "result", VERSION, exercises=dict, file=str, refusal=str, notes=list, fingerprint=str
+        )
+        stored["exercises"] = {name: Graded(**fields) for name, fields in stored["exercises"].items()}
+        return cls(**stored)
+
+
+def update_result(assignment: Assignment, uploads: Sequence[Upload], path: Path) -> bool:
+    """Bring the result at `path` up to date. True if that took marking."""
+    earlier = None
+    with contextlib.suppress(InputError, TypeError):
+        earlier = Outcome.load(path)
+    outcome = mark_uploads(assignment, uploads, earlier)
+    if outcome != earlier:
+        outcome.save(path)
+    return outcome != earlier
+
+
+def mark_uploads(
+    assignment: Assignment, uploads: Sequence[Upload], earlier: Outcome | None = None
+) -> Outcome:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        try:
+            unpacker = Unpacker(Path(folder))
+            unpacker.unpack(uploads)
+            versions, ignored = choose(
+                unpacker.files, assignment.lesson, load_exercises(assignment.exercises)
+            )
+            _restore_names(unpacker)
+            fingerprint = _fingerprint(assignment, unpacker, versions)
+            if earlier and earlier.fingerprint == fingerprint:
+                return earlier
+            outcome = max(
+                (_mark_version(assignment, version, fingerprint) for version in versions), key=_total
+            )
+        except InputError as error:
+            return Outcome(refusal=feedback.printable(str(error)))
+        except Exception as error:
+            return Outcome(refusal=_our_fault(error))
+    if len(versions) > 1:
+        outcome.notes.append(
+            f"Nothing says which of {len(versions)} versions is the latest, so the best counts."
+        )
+    if ignored:
+        outcome.notes.append(feedback.printable(f"Not marked: {', '.join(ignored[:5])}."))
+    return outcome
+
+
+def _total(outcome: Outcome) -> float:
+    return sum(graded.score or 0 for graded in outcome.exercises.values())
+
+
+def _our_fault(error: Exception) -> str:
+    return feedback.printable(f"The grader failed here, which is not the student's fault: {error!r:.200}")
+
+
+def _mark_version(assignment: Assignment, version: Version, fingerprint: str) -> Outcome:
+    outcome = Outcome(file=feedback.printable(version.upload.name), fingerprint=fingerprint)
+    work = SavedWork(version.cells, assignment.exercises, version.path.parent, assignment.isolation)
+    with contextlib.closing(work):
+        for name, exercise in load_exercises(assignment.exercises).items():
+            try:
+                outcome.exercises[name] = _mark_exercise(assignment, work, exercise)
+            except Exception as error:
+                outcome.exercises[name], outcome.fingerprint = Graded(None, doubt=_our_fault(error)), ""
+                work.close()
+    return outcome
+
+
+def _mark_exercise(assignment: Assignment, work: SavedWork, exercise: Exercise) -> Graded:
+    mark, doubt = work.mark(exercise, assignment.seed), ""
+    if mark.timed_out:  # a busy machine can do that to a right answer, so see whether it recurs
+        mark = work.mark(exercise, assignment.seed)
+        if not mark.timed_out:
+            doubt = f"It ran out of time once, and then scored {mark.score:g} of {mark.max_score:g}."
+    functions = fingerprints(statement.node for statement in work.needs.of(exercise.name, exercise.uses))
+    return Graded(
+        None if doubt else mark.score, _words(assignment, mark), doubt, mark.mistakes, list(functions)
+    )
+
+
+def _words(assignment: Assignment, mark: Mark) -> str:
+    return feedback.as_html(mark, in_notebook=False) if assignment.as_html else feedback.as_text(mark)
+
+
+def _restore_names(unpacker: Unpacker) -> None:
+    """Canvas renames a resubmitted weights.npz to weights-1.npz, but the code asks for the old name."""
+    for path, upload in list(unpacker.files.items()):
+        original = path.with_stem(re.sub(r"(?<=.)-\d+$", "", path.stem))
+        if upload.sequence and len(upload.parts) == 1 and original != path and path.suffix != ".ipynb":
+            shutil.copyfile(path, original)
+
+
+def _fingerprint(assignment: Assignment, unpacker: Unpacker, versions: Sequence[Version]) -> str:
+    chosen = [version.upload.name for version in versions]
+    digest = hashlib.sha256(repr((_library(), assignment.seed, assignment.isolation.kind, chosen)).encode())
+    for path, upload in [(assignment.exercises, None), *sorted(unpacker.files.items())]:
+        with path.open("rb") as file:
+            digest.update(
+                ascii(upload and upload.name).encode() + hashlib.file_digest(file, "sha256").digest()
+            )
+    return digest.hexdigest()
+
+
+@cache
+def _library() -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))).hexdigest()

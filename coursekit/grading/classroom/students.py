@@ -1,0 +1,109 @@
+"""Whose files are whose, in a download from Canvas, Moodle or a shared drive."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from coursekit.grading.classroom.uploads import Upload
+from coursekit.grading.feedback import printable
+
+MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
+CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^_]+))_(?:(?P<upload>\d+)_)?(?P<file>.+)"
+)
+CANVAS = re.compile(
+    r"(?P<name>.+?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<upload>\d+|text|link)(?:_|(?=\.))(?P<file>.+)"
+)
+DATED = re.compile(
+    r"_(19|20)\d\d_\d\d?_\d\d?\D|_\d\d?_\d\d?_(19|20)\d\d\D"
+)  # hw_2026_10_01.py is not Canvas's
+CODE = re.compile(r"\.(ipynb(\.txt|\.json)?|py|zip)$", re.IGNORECASE)
+# A loose file of these kinds is somebody's attempt to submit, though it cannot be marked.
+OTHER_WORK = re.compile(r"\.(pdf|docx?|html?|rar|7z|tar|tar\.gz|tgz)$", re.IGNORECASE)
+COPY_MARK = re.compile(r"^Copy of | ?\((\d+)\)$|[ _-]v(\d+)$|(?: - | |-)copy ?(\d*)$", re.IGNORECASE)
+
+
+@dataclass
+class Submission:
+    student: str
+    id: str = ""  # in the learning platform
+    late: bool = False
+    uploads: list[Upload] = field(default_factory=list)
+
+
+def by_student(uploads: Sequence[Upload], lesson_name: str) -> tuple[list[Submission], list[str]]:
+    """The submissions, each with a name of its own, and the files that belong to nobody."""
+    found: dict[tuple[str, str], Submission] = {}
+    strays = []
+    from_platform = any(_platform_name(upload) for upload in uploads)
+    wrappers = _wrappers([upload.parts for upload in uploads if CODE.search(upload.name)], lesson_name)
+    for upload in uploads:
+        owner = _platform_name(upload)
+        if owner is None and not (from_platform and upload.is_folder):
+            owner = _drive_name(upload, wrappers, lesson_name)
+        if owner:
+            submission = found.setdefault((owner.student, owner.id), replace(owner, uploads=[]))
+            submission.uploads += [upload for upload in owner.uploads if upload.flaw or not upload.is_folder]
+            submission.late |= owner.late
+        elif not upload.is_folder:
+            strays.append(printable(upload.name))
+    uses = Counter(student for student, _ in found)
+    for (student, number), submission in found.items():
+        submission.student = f"{student} ({number})" if uses[student] > 1 and number else student
+        submission.uploads.sort(key=lambda upload: (upload.sequence, upload.parts))
+    return sorted(found.values(), key=lambda submission: submission.student.casefold()), strays
+
+
+def without_copy_mark(stem: str) -> tuple[str, int]:
+    """A name without its " (2)" or "_v3", and that number. The original is copy 0."""
+    mark = COPY_MARK.search(stem)
+    if not mark:
+        return stem, 0
+    return COPY_MARK.sub("", stem), int(next(filter(None, mark.groups()), "1")[:9])
+
+
+def _platform_name(upload: Upload) -> Submission | None:
+    for i, part in enumerate(upload.parts):
+        is_file = i == len(upload.parts) - 1 and not upload.is_folder
+        patterns = (MOODLE, CANVAS_ANONYMOUS, CANVAS) if is_file and not DATED.search(part) else (MOODLE,)
+        if match := next(filter(None, (pattern.fullmatch(part) for pattern in patterns)), None):
+            fields = match.groupdict()
+            parts = tuple(filter(None, (fields["file"], *upload.parts[i + 1 :])))
+            number = fields.get("upload") or ""
+            own = replace(upload, parts=parts, sequence=int(number) if number.isdigit() else 0)
+            return Submission(
+                _tidy(fields["name"]) or fields["id"], fields["id"], bool(fields.get("late")), [own]
+            )
+    return None
+
+
+def _drive_name(upload: Upload, wrappers: tuple[str, ...], lesson_name: str) -> Submission | None:
+    """A student is a folder at the top, or the name of a loose file."""
+    parts = upload.parts[len(wrappers) :] if upload.parts[: len(wrappers)] == wrappers else upload.parts
+    if not parts or (upload.is_folder and upload.parts == wrappers[: len(upload.parts)]):
+        return None
+    if len(parts) > 1 or upload.is_folder:
+        return Submission(_tidy(parts[0]), uploads=[replace(upload, parts=parts[1:] or parts)])
+    if not (suffix := CODE.search(parts[0]) or OTHER_WORK.search(parts[0])) and not upload.flaw:
+        return None
+    stem = parts[0][: suffix.start()] if suffix else parts[0]
+    student = without_copy_mark(stem)[0]
+    # Copies of the lesson's own file name come from different people who did not rename it.
+    return Submission(
+        _tidy(stem if student == lesson_name else student), uploads=[replace(upload, parts=parts)]
+    )
+
+
+def _wrappers(paths: Sequence[tuple[str, ...]], lesson_name: str) -> tuple[str, ...]:
+    """The folders around the whole class, such as a zip's top folder. A lone student's is not one."""
+    depth = 0
+    while paths and all(len(path) > depth + 1 and path[depth] == paths[0][depth] for path in paths):
+        depth += 1
+    names = {without_copy_mark(CODE.sub("", path[depth]))[0] for path in paths}
+    return paths[0][:depth] if len(names) > 1 and lesson_name not in names else ()
+
+
+def _tidy(name: str) -> str:
+    return " ".join(printable(unicodedata.normalize("NFC", name)).split()) or "unnamed"

@@ -1,0 +1,97 @@
+"""How the process that runs a student's code is kept away from everything else."""
+
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from coursekit.core.files import MEGABYTE, kernel_cache
+from coursekit.grading.guard import PACKAGE
+
+SCRATCH_BYTES = 300 * MEGABYTE
+SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+SPARE_UIDS = range(61184, 65520)  # set aside on Linux for short-lived users
+PROGRAM = "from coursekit.grading.warm import main; main()"
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "MPLBACKEND": "agg",
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
+}
+
+HOW_TO_GET_IT = """\
+Students' code is run only in a sandbox, which needs Linux and bubblewrap 0.8 or later.
+  Linux:    sudo apt install bubblewrap (or dnf install), and allow it user namespaces
+  Windows:  install WSL 2 with `wsl --install`, and grade inside it
+  macOS:    grade inside a Linux virtual machine, such as Lima or UTM
+With --trust it runs unconfined, and can read and change anything that you can, marks included."""
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """`sandbox` is bubblewrap. `user` only changes user, for root in a container of its own."""
+
+    kind: Literal["sandbox", "user", "none"] = "none"
+    secrets: tuple[Path, ...] = ()  # hidden even if they lie inside a folder that Python needs
+    megabytes: int = 1000
+    seconds: float | None = None  # per exercise, in place of the exercise's own limit
+
+    def launch(self, exercises: Path, files: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
+        """The command and the environment for a warm process."""
+        settings: dict[str, Any] = {"exercises": str(exercises.resolve()), "files": str(files.resolve())}
+        if self.kind == "none":
+            return [sys.executable, "-P", "-c", PROGRAM, json.dumps(settings)], os.environ | ENVIRONMENT
+        settings |= {"scratch": str(scratch), "cache": str(kernel_cache())}
+        if os.geteuid() == 0:  # no limit on processes holds for root
+            settings["uid"] = SPARE_UIDS[os.getpid() % len(SPARE_UIDS)]
+        jail = []
+        if self.kind == "sandbox":
+            jail = self._bubblewrap(exercises.resolve().parent, files.resolve(), as_root="uid" in settings)
+            settings |= {"exercises": f"/exercises/{exercises.name}", "files": "/files"}
+            settings |= {"scratch": "/tmp/scratch", "cache": "/cache"}
+        search_path = os.pathsep.join(map(str, [PACKAGE.parent, *_site_packages()]))
+        environment = ENVIRONMENT | {"PYTHONPATH": search_path, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        python = [str(Path(sys.executable).resolve()), "-P", "-S", "-B", "-c", PROGRAM, json.dumps(settings)]
+        return jail + python, environment
+
+    def _bubblewrap(self, exercises: Path, files: Path, as_root: bool) -> list[str]:
+        command = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--new-session", "--as-pid-1"]
+        command += [f"--unshare-{kind}" for kind in ("ipc", "pid", "net", "uts", "cgroup-try")]
+        command += ["--cap-drop", "ALL"]
+        # The warm process keeps just enough to turn each worker into a user with no rights.
+        command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if as_root else ["--unshare-user"]
+        command += ["--proc", "/proc", "--dev", "/dev"]
+        command += ["--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp/scratch"]
+        command += self._python_mounts()
+        command += ["--ro-bind", str(exercises), "/exercises", "--ro-bind", str(files), "/files"]
+        command += ["--ro-bind-try", str(kernel_cache()), "/cache", "--chdir", "/"]
+        return [*command, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/"]
+
+    def _python_mounts(self) -> list[str]:
+        """The system, Python, its packages and ours, read-only and with every secret covered."""
+        python = Path(sys.executable).resolve()
+        shown = {*map(Path, SYSTEM), Path(sys.base_prefix).resolve(), python, PACKAGE, *_site_packages()}
+        copies = [*(folder / "coursekit" for folder in _site_packages()), PACKAGE]
+        copies += Path(sys.base_prefix).glob("lib/python*/*-packages/coursekit")
+        secrets = {path.resolve() for path in (*self.secrets, *(c / "course" / "bundled" for c in copies))}
+        hidden = {path for path in secrets - shown if path.exists() and shown.intersection(path.parents)}
+        mounts, seals = [], []
+        for path in sorted(shown | hidden, key=lambda path: (len(path.parts), path)):
+            if path in shown:
+                parents = (("--dir", str(parent)) for parent in reversed(path.parents[:-1]))
+                mounts += [word for pair in parents for word in pair]  # made so that any user can pass
+                mounts += ["--ro-bind-try", str(path), str(path)]
+            elif path.is_dir():
+                mounts += ["--tmpfs", str(path)]
+                seals += ["--remount-ro", str(path)]
+            else:
+                mounts += ["--ro-bind", os.devnull, str(path)]
+        return mounts + seals
+
+
+def _site_packages() -> list[Path]:
+    return [
+        Path(entry).resolve() for entry in sys.path if entry.endswith("-packages") and Path(entry).is_dir()
+    ]
