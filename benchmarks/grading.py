@@ -3,10 +3,11 @@
     python -m uv run --group benchmarks python benchmarks/grading.py peer
     python -m uv run python benchmarks/grading.py class 300 3000
 
-CPU time is the whole machine's, so that no sandboxed process or kernel is missed. Keep it idle.
+CPU time includes start-up and every descendant process: kernels, sandboxes and workers.
 """
 
 import contextlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -31,8 +32,8 @@ def measure(command: list[str], folder: Path) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds, and the peak of resident megabytes over all its processes."""
 
     def busy() -> float:
-        times = psutil.cpu_times()
-        return times.user + times.system + times.nice - time.process_time()
+        times = os.times()
+        return times.children_user + times.children_system
 
     began, used, peak = time.perf_counter(), busy(), 0
     process = psutil.Popen(
@@ -41,7 +42,7 @@ def measure(command: list[str], folder: Path) -> tuple[float, float, float]:
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
             peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-        time.sleep(0.2)
+        time.sleep(0.5)
     assert process.returncode == 0, command
     return time.perf_counter() - began, busy() - used, peak / 1e6
 

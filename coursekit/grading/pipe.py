@@ -181,7 +181,11 @@ class WarmProcess:
 
     def close(self) -> None:
         self.closed.set()
-        self._kill()
+        family = self._family()
+        with contextlib.suppress(OSError, psutil.Error):  # an idle worker leaves when its input ends
+            self.process.stdin.close()
+            self.process.wait(POLL_SECONDS * 4)
+        _kill(family)
         with contextlib.suppress(OSError), self.resources, self.process:  # closes the pipes and waits
             pass
 
@@ -197,7 +201,7 @@ class WarmProcess:
             elif sum(map(_resident_bytes, self._family())) > self.megabytes * MEGABYTE:
                 self.killed_for = "memory"
         if self.killed_for:
-            self._kill()
+            _kill(self._family())
 
     def _family(self) -> list[psutil.Process]:
         try:
@@ -205,10 +209,11 @@ class WarmProcess:
         except psutil.Error:
             return []
 
-    def _kill(self) -> None:
-        for member in self._family():
-            with contextlib.suppress(psutil.Error):
-                member.kill()
+
+def _kill(processes: Sequence[psutil.Process]) -> None:
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
 
 
 def _resident_bytes(process: psutil.Process) -> int:
