@@ -83,10 +83,26 @@ def statements(cells: Sequence[Cell]) -> Iterator[Statement]:
             continue
         lines = source.split("\n")
         for i, node in enumerate(body):
+            if timed := _exported_magic(node):
+                yield from statements([Cell(cell.label, timed, cell.first_line + node.lineno - 1)])
+                continue
             first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
             shares_a_line = node.col_offset or (i + 1 < len(body) and body[i + 1].lineno == node.end_lineno)
             text = ast.unparse(node) if shares_a_line else "\n".join(lines[first - 1 : node.end_lineno])
             yield Statement(cell, node, cell.first_line + first - 1, text)
+
+
+def _exported_magic(node: ast.stmt) -> str:
+    """The code inside a %%time cell, which a notebook exported as a script holds in a string."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic"),
+                [ast.Constant("time" | "capture"), _, ast.Constant(str(code))],
+            )
+        ):
+            return code
+    return ""
 
 
 def syntax_error(cell: Cell) -> SyntaxError | None:

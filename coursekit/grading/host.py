@@ -43,8 +43,8 @@ class Printed(io.TextIOBase):
 
 
 class Host:
-    def __init__(self, exercise: Exercise, answer: Any) -> None:
-        self.exercise, self.answer = exercise, answer
+    def __init__(self, exercise: Exercise, answer: Any, loading_error: str = "") -> None:
+        self.exercise, self.answer, self.loading_error = exercise, answer, loading_error
         self.guard = Guard([*exercise.uses.values(), *exercise.allowed])
         self.ask: Callable[..., Any] | None = None
 
@@ -58,7 +58,10 @@ class Host:
             self.ask = self.ask or self.exercise.driver(self.answer)
             return encode(self.ask(*values))
 
-        return guarded(question, self.guard, lines, hidden=self.exercise.driver.__code__.co_filename)
+        reply = guarded(question, self.guard, lines, hidden=self.exercise.driver.__code__.co_filename)
+        if self.loading_error and "NameError" in reply.get("message", ""):
+            reply["message"] += f". A line that it depends on had failed: {self.loading_error}"
+        return reply
 
     def _proxy(self, callback: Callback) -> Callable[..., Any]:
         def proxy(*arguments: Any) -> Any:

@@ -5,6 +5,7 @@ cells. Where it is unclear whether a statement changes something needed, it is k
 """
 
 import ast
+import builtins
 import dis
 import re
 import warnings
@@ -12,6 +13,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from types import CodeType
 
 from coursekit.grading.cells import Statement
@@ -35,13 +37,14 @@ class Effects:
 
 class Needs:
     def __init__(self, statements: Iterable[Statement]) -> None:
-        self.statements = list(statements)
+        self.statements = list(_without_stale_placeholders(statements))
         self.effects = {statement: _effects(statement.node) for statement in self.statements}
         self.bodies: dict[str, list[Effects]] = defaultdict(list)  # what calling a name may do
         self.aliases: dict[str, set[str]] = defaultdict(set)  # row = table[0]: row -> table
         self.not_data: set[str] = set()
         for statement, effects in self.effects.items():
             self._learn(statement.node, effects)
+        self.not_data |= vars(builtins).keys() - set().union(*(e.binds for e in self.effects.values()))
 
     def defines(self, name: str) -> bool:
         return any(name in effects.binds for effects in self.effects.values())
@@ -50,6 +53,17 @@ class Needs:
         """Whether the last definition of `name` is something other than a placeholder."""
         sources = [statement.source for statement, effects in self.effects.items() if name in effects.binds]
         return bool(sources) and not PLACEHOLDER.search(sources[-1])
+
+    def checked_as(self, answer: str) -> tuple[int, str] | None:
+        """Where the notebook checks the answer's last definition, and the expression that it passes."""
+        found = None
+        for i, (statement, effects) in enumerate(self.effects.items()):
+            match statement.node:
+                case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name), value])) if name == answer:
+                    found = i, ast.unparse(value)
+                case _ if answer in effects.binds:
+                    found = None
+        return found
 
     def of(self, answer: str, lent: Collection[str] = ()) -> list[Statement]:
         """The statements that build `answer`, in order, apart from those that define `lent`."""
@@ -98,10 +112,11 @@ class Needs:
                 name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names
             }
             alters = body.alters & effects.reads | declared
-            if not body.alters | body.lends <= effects.reads:  # a local name may stand for any global
-                alters |= {b for _, sources in _aliases(ast.walk(node)) for b in sources} & effects.reads
+            lends = set(body.lends)
+            if not body.alters | body.lends <= effects.reads:  # a local name may stand for a global
+                lends |= {name for _, sources in _aliases(ast.walk(node)) for name in sources}
             self.bodies[node.name].append(
-                Effects(effects.reads, set(), alters, body.lends & effects.reads, body.calls)
+                Effects(effects.reads, set(), alters, lends & effects.reads, body.calls)
             )
             for method in node.body if isinstance(node, ast.ClassDef) else ():
                 if isinstance(method, FUNCTIONS):  # any x.name() might be this method
@@ -138,6 +153,22 @@ class Needs:
         return changes
 
 
+def _without_stale_placeholders(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """An untouched stub below the real answer does not take its place."""
+    defined: set[str] = set()
+    for statement in statements:
+        node = statement.node
+        if isinstance(node, ast.FunctionDef):
+            is_stub = PLACEHOLDER.search(ast.unparse(node.body[-1]).partition("\n")[0]) and not any(
+                isinstance(part, ast.Return | ast.Yield) for part in ast.walk(node)
+            )
+            if is_stub and node.name in defined:
+                continue
+            defined.add(node.name)
+        yield statement
+
+
+@lru_cache(maxsize=2048)  # one notebook is analysed several times over
 def _effects(node: ast.stmt) -> Effects:
     effects = _mutations(_run_now(node))
     with warnings.catch_warnings(action="ignore"):
@@ -231,7 +262,7 @@ def _sets_the_scene(node: ast.stmt) -> bool:
     if isinstance(node, ast.ImportFrom):
         return node.module == "__future__" or node.names[0].name == "*"
     return isinstance(node, ast.Expr) and ast.unparse(node).startswith(
-        ("sys.setrecursionlimit(", "sys.path.")
+        ("sys.setrecursionlimit(", "sys.path.", "get_ipython().run_cell_magic('writefile'")
     )
 
 

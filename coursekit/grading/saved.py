@@ -26,17 +26,34 @@ class SavedWork:
         self.workshop = Workshop(exercises, folder, isolation)
 
     def mark(self, exercise: Exercise, seed: int) -> Mark:
-        return mark(exercise, partial(self._connect, exercise), seed)
+        """By name, as the notebook ends. If that falls short, as it stood where the student checked it.
+
+        The two differ when a later demonstration reuses a helper's name, or the answer has another name.
+        """
+        name = exercise.name
+        at_the_end = mark(exercise, partial(self._connect, exercise, self.needs), seed)
+        if (
+            at_the_end.status == "passed"
+            or at_the_end.timed_out
+            or not (checked := self.needs.checked_as(name))
+        ):
+            return at_the_end
+        place, expression = checked
+        alias = statements([Cell("check", f"{name} = {expression}")] if expression != name else [])
+        then = Needs([*self.needs.statements[:place], *alias])
+        if then.of(name) == self.needs.of(name):
+            return at_the_end
+        return max(
+            at_the_end, mark(exercise, partial(self._connect, exercise, then), seed), key=lambda m: m.score
+        )
 
     def close(self) -> None:
         self.workshop.close()
 
-    def _connect(self, exercise: Exercise, lend: bool) -> AbstractContextManager[Transport]:
-        if not self.needs.defines(exercise.name):
+    def _connect(self, exercise: Exercise, needs: Needs, lend: bool) -> AbstractContextManager[Transport]:
+        if not needs.defines(exercise.name):
             return nullcontext(lambda arguments, lines: self._why_missing(exercise.name))
-        return self.workshop.connect(
-            exercise, self.needs.of(exercise.name, exercise.uses if lend else ()), lend
-        )
+        return self.workshop.connect(exercise, needs.of(exercise.name, exercise.uses if lend else ()), lend)
 
     def _why_missing(self, name: str) -> Reply:
         """A syntax error in the cell that would have defined `name`, or else it is just not there."""

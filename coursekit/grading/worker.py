@@ -8,9 +8,11 @@ import __future__
 import json
 import linecache
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
@@ -51,7 +53,7 @@ def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any]
     # `check.mine` has no saved progress to look in here. The notebook's own definition is the nearest thing.
     check = Inert(mine=lambda name: namespace.get(name) or ours[name])
     vars(coursekit)["lesson"] = lambda number: check
-    namespace.update(display=print, get_ipython=Inert)
+    namespace.update(display=print, get_ipython=lambda: Inert(run_cell_magic=_run_cell_magic))
     _remember_sources(statements)
     flags, failure = 0, None
     for file, line, source in statements:
@@ -65,7 +67,14 @@ def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any]
     namespace.update(pieces)
     if exercise.name not in namespace:
         return failure or fault("blank", "")
-    return Host(exercise, namespace[exercise.name])
+    return Host(exercise, namespace[exercise.name], failure["message"] if failure else "")
+
+
+def _run_cell_magic(magic: str, line: str, body: str) -> None:
+    """A module that the notebook writes can be imported. It goes elsewhere, to overwrite nothing."""
+    if magic == "writefile" and line.strip().endswith(".py"):
+        sys.path.insert(0, tempfile.mkdtemp())
+        Path(sys.path[0], Path(line.split()[-1]).name).write_text(body, encoding="utf-8")
 
 
 def _execute(source: str, file: str, flags: int, namespace: dict[str, Any]) -> None:

@@ -59,6 +59,23 @@ NOTEBOOKS = {
         "def double(n) oops",
     ],
     "exits and input": ["name = input()", PLAIN + "\nexit()", "import os; os._exit(1)"],
+    "a written module": [
+        "%%writefile helper.py\nTWO = 2",
+        "from helper import TWO\ndef double(n): return TWO * n",
+    ],
+    "an exported %%time cell": [f"get_ipython().run_cell_magic('time', '', {PLAIN!r})"],
+    "a name reused after the check": [
+        "k = 2\ndef double(n): return k * n",
+        "check('double', double)",
+        "for k in 'ab': print(k)",
+    ],
+    "a helper mended below the check": [
+        "k = 3\ndef double(n): return k * n",
+        "check('double', double)",
+        "k = 2",
+    ],
+    "another name": ["def mine(n): return 2 * n", "check('double', mine)"],
+    "the stub left below": [PLAIN, "def double(n):\n    raise NotImplementedError"],
     "an indented cell": ["    def double(n):\n        return 2 * n"],
     "deep recursion": [
         "import sys\nsys.setrecursionlimit(9000)",
@@ -77,18 +94,29 @@ def test_full_marks(cells, tmp_path):
     assert result.status == "passed", as_text(result)
 
 
+def test_a_wrong_last_definition_counts_even_after_a_passing_check(tmp_path):
+    assert mark(numbered([PLAIN, "check('double', double)", "def double(n): return 0"]), tmp_path).score == 0
+
+
+def test_a_failed_import_is_named(tmp_path):
+    assert "No module named 'gone'" in as_text(
+        mark(numbered(["from gone import k", "double = lambda n: k * n"]), tmp_path)
+    )
+
+
 def test_demonstrations_are_left_out():
     cells = """
         import math, time
         memo = {}
         def double(n):
-            state = memo.setdefault(n, math.floor(2 * n))
+            state = memo.setdefault(n, int(math.floor(2 * n)))
             return state
         state = time.sleep(999)
         while True: double(3)
         print(memo, math.pi)
         math.sqrt(-1)
         watch(double)
+        int.from_bytes(b"")
     """
     needed = source_of(Needs(statements(numbered([dedent(cells)]))).of("double"))
     assert needed.split("\n\n")[:2] == ["import math, time", "memo = {}"]

@@ -14,7 +14,7 @@ from coursekit.grading.isolation import Isolation
 SEED_VERSION = 1
 # Gradescope's defaults are 768 MB and 600 s, for the judge and the answers together.
 MEGABYTES, SECONDS = 450, 500
-TRIES = 3  # an exercise may be marked with our pieces, with the student's, and again after a timeout
+TRIES = 4  # an exercise may be marked with our pieces and the student's, at two points in the notebook
 
 
 def main(root: Path) -> None:

@@ -32,6 +32,7 @@ class Enrolled:
     name: str
     id: str
     late: bool
+    locked: bool  # excused, or otherwise not ours to change
 
 
 class Gradebook:
@@ -63,6 +64,8 @@ class Gradebook:
     def save(self, path: Path, scores: Mapping[Enrolled, float]) -> None:
         """Fill in these scores, scaled to the column's own maximum, and leave every other cell alone."""
         for person, score in scores.items():
+            if person.locked:
+                continue
             out_of = self._out_of[person.row]
             text = f"{round(score * (number(out_of) or self.max_score) / self.max_score, 2):g}"
             self.sheet.put(person.row, self.column, text.replace(".", ",") if "," in out_of else text)
@@ -92,7 +95,10 @@ class Gradebook:
         out_of = "" if points is None else sheet.cell(points, self.column)
         for row in people:
             logins = [sheet.cell(row, sheet.column(title)) for title in CANVAS_LOGINS]
-            self._enrol(Enrolled(row, sheet.cell(row, name), sheet.cell(row, id_), False), out_of, logins)
+            excused = sheet.cell(row, self.column).casefold() in ("ex", "excused")
+            self._enrol(
+                Enrolled(row, sheet.cell(row, name), sheet.cell(row, id_), False, excused), out_of, logins
+            )
 
     def _canvas_column(self, column: str | None, lesson_titles: Sequence[str], people: list[int]) -> int:
         sheet = self.sheet
@@ -125,17 +131,24 @@ class Gradebook:
                 f"{sheet.path}, line {sheet.header + 1}: give --column the title of the grade column, "
                 f"one of {', '.join(map(repr, sheet.titles))}."
             )
+        if sheet.column("Scale") is not None:
+            raise InputError(
+                f"{sheet.path}, line {sheet.header + 1}: this assignment is graded on a scale, not in points."
+            )
         self.column, identifier = found, sheet.column("Identifier") or 0
         for row in sheet.body():
             if participant := PARTICIPANT.fullmatch(sheet.cell(row, identifier)):
                 emails = [cell.strip() for cell in sheet.rows[row] if re.fullmatch(r"\S+@\S+", cell.strip())]
                 late = bool(re.search(r"\blate\b", sheet.cell(row, sheet.column("Status")), re.IGNORECASE))
                 name = sheet.cell(row, sheet.column("Full name") or identifier + 1)
+                locked = sheet.cell(row, sheet.column("Grade can be changed")).casefold() == "no"
                 maximum = sheet.column("Maximum grade")
                 # In other languages, the maximum is known only by its place after the grade.
                 beside = "" if sheet.column("Identifier") is not None else sheet.cell(row, found + 1)
                 self._enrol(
-                    Enrolled(row, name, participant[1], late), sheet.cell(row, maximum) or beside, emails
+                    Enrolled(row, name, participant[1], late, locked),
+                    sheet.cell(row, maximum) or beside,
+                    emails,
                 )
 
 

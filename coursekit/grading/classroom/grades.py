@@ -72,6 +72,8 @@ def combine(
                 grade.copied[name] = ours[function]
             if grade.scores[name] is None and grade.total is None:
                 grade.doubts.append(f"{name}: {graded.doubt}")
+    if override.scores and not outcome.exercises and grade.score is None:
+        grade.notes.append("The overrides need to give a total, or a score for every exercise.")
     if outcome.refusal and grade.score is None:
         grade.doubts.append(outcome.refusal)
     return grade

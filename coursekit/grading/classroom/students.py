@@ -16,9 +16,6 @@ CANVAS_ANONYMOUS = re.compile(
 CANVAS = re.compile(
     r"(?P<name>.+?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<upload>\d+|text|link)(?:_|(?=\.))(?P<file>.+)"
 )
-DATED = re.compile(
-    r"_(19|20)\d\d_\d\d?_\d\d?\D|_\d\d?_\d\d?_(19|20)\d\d\D"
-)  # hw_2026_10_01.py is not Canvas's
 CODE = re.compile(r"\.(ipynb(\.txt|\.json)?|py|zip)$", re.IGNORECASE)
 # A loose file of these kinds is somebody's attempt to submit, though it cannot be marked.
 OTHER_WORK = re.compile(r"\.(pdf|docx?|html?|rar|7z|tar|tar\.gz|tgz)$", re.IGNORECASE)
@@ -37,10 +34,10 @@ def by_student(uploads: Sequence[Upload], lesson_name: str) -> tuple[list[Submis
     """The submissions, each with a name of its own, and the files that belong to nobody."""
     found: dict[tuple[str, str], Submission] = {}
     strays = []
-    from_platform = any(_platform_name(upload) for upload in uploads)
+    from_platform = any(_platform_name(upload, lesson_name) for upload in uploads)
     wrappers = _wrappers([upload.parts for upload in uploads if CODE.search(upload.name)], lesson_name)
     for upload in uploads:
-        owner = _platform_name(upload)
+        owner = _platform_name(upload, lesson_name)
         if owner is None and not (from_platform and upload.is_folder):
             owner = _drive_name(upload, wrappers, lesson_name)
         if owner:
@@ -64,11 +61,12 @@ def without_copy_mark(stem: str) -> tuple[str, int]:
     return COPY_MARK.sub("", stem), int(next(filter(None, mark.groups()), "1")[:9])
 
 
-def _platform_name(upload: Upload) -> Submission | None:
+def _platform_name(upload: Upload, lesson_name: str) -> Submission | None:
     for i, part in enumerate(upload.parts):
         is_file = i == len(upload.parts) - 1 and not upload.is_folder
-        patterns = (MOODLE, CANVAS_ANONYMOUS, CANVAS) if is_file and not DATED.search(part) else (MOODLE,)
-        if match := next(filter(None, (pattern.fullmatch(part) for pattern in patterns)), None):
+        patterns = (MOODLE, CANVAS_ANONYMOUS, CANVAS) if is_file else (MOODLE,)
+        match = next(filter(None, (pattern.fullmatch(part) for pattern in patterns)), None)
+        if match and not (match.re is CANVAS and _only_looks_like_canvas(match, lesson_name)):
             fields = match.groupdict()
             parts = tuple(filter(None, (fields["file"], *upload.parts[i + 1 :])))
             number = fields.get("upload") or ""
@@ -77,6 +75,13 @@ def _platform_name(upload: Upload) -> Submission | None:
                 _tidy(fields["name"]) or fields["id"], fields["id"], bool(fields.get("late")), [own]
             )
     return None
+
+
+def _only_looks_like_canvas(match: re.Match[str], lesson_name: str) -> bool:
+    """As do hw_2026_10_01.py, hw_10_01_2026.py and lee_4417_01_romania.ipynb."""
+    numbers = match.string[match.start("id") :]
+    dated = re.match(r"(19|20)\d\d_\d\d?_\d\d?\D|\d\d?_\d\d?_(19|20)\d\d\D", numbers)
+    return bool(dated or re.match(rf"\d+_(0\d_|{re.escape(lesson_name)})", numbers))
 
 
 def _drive_name(upload: Upload, wrappers: tuple[str, ...], lesson_name: str) -> Submission | None:
@@ -91,9 +96,8 @@ def _drive_name(upload: Upload, wrappers: tuple[str, ...], lesson_name: str) -> 
     stem = parts[0][: suffix.start()] if suffix else parts[0]
     student = without_copy_mark(stem)[0]
     # Copies of the lesson's own file name come from different people who did not rename it.
-    return Submission(
-        _tidy(stem if student == lesson_name else student), uploads=[replace(upload, parts=parts)]
-    )
+    student = student.replace(lesson_name, "").strip(" _-") if lesson_name in student else student
+    return Submission(_tidy(student or stem), uploads=[replace(upload, parts=parts)])
 
 
 def _wrappers(paths: Sequence[tuple[str, ...]], lesson_name: str) -> tuple[str, ...]:

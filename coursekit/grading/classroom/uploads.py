@@ -16,9 +16,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import MEGABYTE
 
 MAX_FILE_MEGABYTES, MAX_TOTAL_MEGABYTES, MAX_FILES, MAX_ZIP_DEPTH, MAX_PATH_DEPTH = 100, 200, 2000, 4, 30
-LITTER = re.compile(
-    r"\..*|__MACOSX|__pycache__|venv|thumbs\.db|desktop\.ini|.*-checkpoint\.\w+", re.IGNORECASE
-)
+LITTER = re.compile(r"\..*|__MACOSX|__pycache__|venv|site-packages|thumbs\.db|desktop\.ini", re.IGNORECASE)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 

@@ -12,7 +12,12 @@ from coursekit.grading.classroom.uploads import Upload
 from coursekit.grading.needs import Needs
 
 SAME_MOMENT = 5  # seconds; unzipping a download gives its files times about this close
-MAX_RIVALS = 4
+MAX_RIVALS, MAX_VERSIONS = 4, 50
+VERSION_FOLDER = re.compile(
+    r"\.zip|\b(v "
+    r"?)?\d\d?\b|\b(old|new|try)\b|final|draft|backup|first|second|attempt|submi|version|copy|notebooks",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,14 @@ def choose(
     answers = [
         v for v in relevant if v.error or (_defines_any(v, names) and not _is_imported(v, relevant, names))
     ]
-    # A stray script that cannot be read casts no doubt on a notebook that can.
-    answers = [v for v in answers if not (v.error and v.path.suffix.lower() == ".py")] or answers
+    answers = [version for version in answers if not _is_clutter(version, lesson)] or answers
     if not answers:
         if others := sorted({lesson_named(version.cells) or "" for version in code} - {"", lesson}):
             raise InputError(f"This is lesson {', '.join(others)}, not lesson {lesson}.")
         listed = ", ".join(upload.name for upload in list(files.values())[:5]) or "nothing"
         raise InputError(f"No notebook or .py file defines any of the lesson's answers. Found: {listed}.")
+    if len(answers) > MAX_VERSIONS:
+        raise InputError(f"There are {len(answers)} files of answers. Give each student a folder at the top.")
     latest = _latest(answers, names) if len(answers) > 1 else answers
     if broken := next((version for version in latest if version.error), None):
         raise InputError(broken.error)
@@ -78,15 +84,41 @@ def _is_imported(version: Version, others: list[Version], names: Collection[str]
     return version.path.suffix == ".py" and any(_defines_any(user, names) for user in users)
 
 
+def _is_clutter(version: Version, lesson: str) -> bool:
+    """A checkpoint, our own solution in a copy of the repository, or a stray script that cannot be read."""
+    path = version.path
+    stray = bool(version.error) and path.suffix.lower() == ".py" and not path.name.startswith(lesson)
+    return stray or path.stem.endswith("-checkpoint") or path.parent.name == "solutions"
+
+
 def _latest(versions: list[Version], names: Collection[str]) -> list[Version]:
+    needs = {version.path: Needs(statements(version.cells)) for version in versions}
     # An untouched copy of the lesson beside the real work is not a resubmission.
-    versions = [
-        v for v in versions if v.error or any(map(Needs(statements(v.cells)).has_started, names))
-    ] or versions
-    last_upload = max(version.upload.sequence for version in versions)
-    versions = [version for version in versions if version.upload.sequence == last_upload]
-    newest = max(version.upload.modified for version in versions)
-    versions = [version for version in versions if version.upload.modified >= newest - SAME_MOMENT]
-    return [
-        v for v in versions if not any(o.copy[0] == v.copy[0] and o.copy[1] > v.copy[1] for o in versions)
-    ]
+    versions = [v for v in versions if v.error or any(map(needs[v.path].has_started, names))] or versions[:1]
+    folders = {version.copy[0][:-1] for version in versions if not _is_about_versions(version)}
+    if len(folders - {()}) > 1:
+        listed = ", ".join(sorted("/".join(folder) for folder in folders)[:4])
+        raise InputError(
+            f"There is work in several folders ({listed}). Give each student a folder at the top."
+        )
+
+    def replaces(new: Version, old: Version) -> bool:
+        """A later file does, unless it may be a scratch file: one with fewer answers, or a script."""
+        covers = all(needs[new.path].defines(name) for name in names if needs[old.path].defines(name))
+        script_for_notebook = new.path.suffix.lower() == ".py" != old.path.suffix.lower()
+        return _is_later(new, old) and bool(new.error or (covers and not script_for_notebook))
+
+    return [old for old in versions if not any(replaces(new, old) for new in versions)] or versions
+
+
+def _is_later(a: Version, b: Version) -> bool:
+    if a.upload.sequence != b.upload.sequence:
+        return a.upload.sequence > b.upload.sequence
+    if abs(a.upload.modified - b.upload.modified) > SAME_MOMENT:
+        return a.upload.modified > b.upload.modified
+    return a.copy[0] == b.copy[0] and a.copy[1] > b.copy[1]
+
+
+def _is_about_versions(version: Version) -> bool:
+    """Whether its folder is an upload or a name such as "old" or "attempt 2", rather than a person's."""
+    return bool(version.upload.sequence or VERSION_FOLDER.search("/".join(version.upload.parts[:-1])))

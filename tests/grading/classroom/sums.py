@@ -11,7 +11,7 @@ def multiplying(name, factor, points):
                     f"For {n} it returned {result!r}.", OFF_BY_ONE if result == factor * n + 1 else None
                 )
 
-    return Exercise(name, name.capitalize(), [Criterion("Multiplies", points, judge)], seconds=6)
+    return Exercise(name, name.capitalize(), [Criterion("Multiplies", points, judge)], seconds=8)
 
 
 EXERCISES = [multiplying("double", 2, 2), multiplying("triple", 3, 6), multiplying("tenfold", 10, 2)]

@@ -3,11 +3,13 @@
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
 
 from coursekit.course.marking import check_notebook
+from coursekit.grading.isolation import Isolation
 from coursekit.grading.saved import SavedWork
 from tests.grading.classroom.work import BLANK, GOOD, TRIPLE, WEAK, notebook, put, scores, table, zipped
 
@@ -55,7 +57,8 @@ ACCIDENTS = {
 
 
 @pytest.mark.parametrize("accident", ACCIDENTS)
-def test_the_fair_mark(accident, inbox, grade):
+def test_the_fair_mark(accident, inbox, grade, monkeypatch):
+    monkeypatch.setattr("coursekit.course.grade.Isolation", partial(Isolation, megabytes=300))
     fair, content = ACCIDENTS[accident]
     put(inbox, {"ada.zip": zipped({"inner.zip": zipped({"a1 (1).ipynb": content})})})
     assert scores(grade()) == {"ada": fair}

@@ -77,6 +77,30 @@ LAYOUTS = {
         },
         {"ada": 4, "bo": 4, "cy": 10, "student-1": 10, "student-2": None, "di": 4, "ed": 10, "flo": 10},
     ),
+    "canvas, with side files": (
+        {
+            "ada_1_10_a1.ipynb": GOOD,
+            "ada_1_11_scratch.py": "def triple(n): return 0",
+            "bo_2_20_a1.ipynb": WEAK,
+            "bo_2_21_a1_2026_10_01.ipynb": GOOD,
+            "cy_3_30_a1-checkpoint.ipynb": GOOD,
+            "di_4_40_50_sums.ipynb": WEAK,
+            "di_4_41_50_sums.py": b"# \xe9",
+        },
+        {"ada": 10, "bo": 10, "cy": 10, "di": None},
+    ),
+    "a drive with lookalikes": (
+        {
+            "lee_102_50_sums.ipynb": GOOD,
+            "Group/hal/a.ipynb": GOOD,
+            "Group/ida/a.ipynb": WEAK,
+            "gus/notebooks/50_sums.ipynb": WEAK,
+            "gus/solutions/50_sums.py": "\n".join([DOUBLE, TRIPLE, TENFOLD]),
+            "jo/attempt 1/a.ipynb": WEAK,
+            "jo/attempt 2/a.ipynb": GOOD,
+        },
+        {"lee_102": 10, "Group": None, "gus": 4, "jo": 10},
+    ),
     "one student": ({"ada/50_sums.ipynb": GOOD, "ada/notes.py": ""}, {"ada": 10}),
     "nobody renamed theirs": (
         {"50_sums.ipynb": GOOD, "50_sums (1).ipynb": WEAK},

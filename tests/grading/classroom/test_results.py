@@ -93,6 +93,13 @@ def test_a_moodle_worksheet_in_another_language(inbox, grade, out, tmp_path):
         assert table(out / "gradebook.csv", ";")[1][3] == "0,6"
 
 
+def test_an_excused_student_stays_excused(inbox, grade, out, tmp_path):
+    put(tmp_path, {"export.csv": CANVAS.replace("7.5", "EX")})
+    put(inbox, {"smithjo_13_1_a.ipynb": GOOD})
+    assert "Excused" in grade(gradebook=tmp_path / "export.csv")["smithjo"].notes[0]
+    assert changes(tmp_path / "export.csv", out / "gradebook.csv") == []
+
+
 def test_the_canvas_column_is_never_guessed_at(inbox, grade, out, tmp_path):
     put(tmp_path, {"export.csv": CANVAS.replace("Sums", "Lab")})
     put(inbox, {"ada_11_1_a.ipynb": WEAK})
