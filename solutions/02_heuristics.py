@@ -427,9 +427,8 @@ def jump(grid, cell, direction, goal):
         if (x, y) == goal:
             return x, y
         for sx, sy in [(dy, dx), (-dy, -dx)]:
-            if grid.is_open(x + sx, y + sy) and not grid.is_open(
-                x + sx - dx, y + sy - dy
-            ):
+            was_blocked = not grid.is_open(x + sx - dx, y + sy - dy)
+            if was_blocked and grid.is_open(x + sx, y + sy):
                 return x, y
     return None
     # END SOLUTION
@@ -548,7 +547,8 @@ check("make_estimate", make_estimate)
 check.progress()
 
 # %% [markdown]
-# So far, the world has stood still while we planned. In a game, it will not.
+# So far, the world has stood still while we planned. In a game, it will not. Next:
+# [Bomberman as a search problem](03_bomberman.ipynb).
 #
 # *Jump point search is from Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps".
 # Landmarks are from Goldberg and Harrelson, "Computing the Shortest Path: A\* Search Meets Graph

@@ -3,6 +3,7 @@
 import json
 import linecache
 import os
+import re
 import subprocess
 import sys
 from functools import cache
@@ -73,8 +74,9 @@ def edited(name, *changes):
     """The solution, with each (old, new) pair of texts replaced."""
     source = answer_source(name)
     for old, new in zip(changes[::2], changes[1::2], strict=True):
-        assert old in source, f"{old!r} is not in the solution of {name}"
-        source = source.replace(old, new)
+        anyhow_wrapped = re.escape(old) if old in source else r"\s+".join(map(re.escape, old.split()))
+        source, found = re.subn(anyhow_wrapped, new.replace("\\", r"\\"), source)
+        assert found, f"{old!r} is not in the solution of {name}"
     return source
 
 

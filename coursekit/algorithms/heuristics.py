@@ -89,6 +89,11 @@ def overestimates(problem: Problem[State], h: Heuristic[State]) -> list[Overesti
     return sorted((c for c in claims if not c.h <= c.truth + ROUNDING), key=lambda claim: claim.truth)
 
 
+def overestimates_on(path: Sequence[State], costs: Sequence[float], h: Heuristic[State]) -> list[State]:
+    """The states of one path to a goal at which h exceeds what the remaining steps cost."""
+    return [state for i, state in enumerate(path) if h(state) > sum(costs[i:]) + ROUNDING]
+
+
 def broken_edges(edges: Iterable[Edge[State]], h: Heuristic[State]) -> list[Edge[State]]:
     """The edges along which h drops by more than they cost."""
     return [(a, b, cost) for a, b, cost in edges if not h(a) <= cost + h(b) + ROUNDING]

@@ -53,6 +53,62 @@ class Seat:
         return choice if isinstance(choice, Decision) else Decision(choice, list)
 
 
+class Runner:
+    """A match in progress. The same seed and the same decisions give the same game.
+
+    With `film`, it keeps a scene of every tick, overlaid with the first agent's thinking.
+    """
+
+    def __init__(
+        self, game: Game[Any], agents: Sequence[Agent | PerGame], seed: int, budget: Budget, film: bool
+    ) -> None:
+        if len(agents) != len(game.players):
+            raise InputError(f"{game.name} needs {len(game.players)} agents, not {len(agents)}.")
+        self.game, self.seed, self.film = game, seed, film
+        self.seats = [
+            Seat(agent, Random(derive_seed(seed, "agent", i)), budget) for i, agent in enumerate(agents)
+        ]
+        self.chance = Chance.seeded(seed)
+        self.state = game.start(self.chance)
+        self.history: list[tuple[Action, ...]] = []
+        self.scenes: list[Scene] = []
+
+    def is_done(self, ticks: int | None = None) -> bool:
+        return self.game.is_over(self.state) or len(self.history) >= (
+            self.game.time_limit if ticks is None else ticks
+        )
+
+    def tick(self) -> None:
+        game, state = self.game, self.state
+        decisions = {
+            player: self.seats[player].decide(game.observe(state, player)) for player in game.to_move(state)
+        }
+        self.history.append(
+            tuple(_legal(game, state, p, decision.action) for p, decision in decisions.items())
+        )
+        if self.film:
+            self.scenes.append(game.scene(state).overlaid(decisions[0].sketch() if 0 in decisions else ()))
+        self.state = game.step(state, self.history[-1], self.chance)
+
+    def scene(self) -> Scene:
+        return self.game.scene(self.state)
+
+    def result(self) -> Match:
+        """The match, if it stopped here."""
+        game, state = self.game, self.state
+        return Match(
+            record=Record(game.name, game.map, self.seed, tuple(self.history)),
+            state=state,
+            scores=game.scores(state),
+            winner=game.winner(state),
+            finished=game.is_over(state),
+            cpu_ms_per_decision=tuple(
+                1000 * seat.cpu_seconds / max(1, seat.decisions) for seat in self.seats
+            ),
+            scenes=[*self.scenes, game.scene(state).plus(caption=_ending(game, state))] if self.film else [],
+        )
+
+
 def play(
     game: Game[Any],
     agents: Sequence[Agent | PerGame],
@@ -62,46 +118,18 @@ def play(
     budget: Budget | None = None,
     film: bool = False,
 ) -> Match:
-    """Play to the end, or for at most `ticks`. The same seed gives the same game.
-
-    With `film`, the match keeps a scene of every tick, overlaid with the first agent's thinking.
-    """
-    if len(agents) != len(game.players):
-        raise InputError(f"{game.name} needs {len(game.players)} agents, not {len(agents)}.")
-    seats = [
-        Seat(agent, Random(derive_seed(seed, "agent", i)), budget or Budget())
-        for i, agent in enumerate(agents)
-    ]
-    chance = Chance.seeded(seed)
-    state = game.start(chance)
-    history: list[tuple[Action, ...]] = []
-    scenes = []
-    while not game.is_over(state) and len(history) < (game.time_limit if ticks is None else ticks):
-        decisions = {
-            player: seats[player].decide(game.observe(state, player)) for player in game.to_move(state)
-        }
-        history.append(tuple(_legal(game, state, p, decision.action) for p, decision in decisions.items()))
-        if film:
-            scenes.append(game.scene(state).overlaid(decisions[0].sketch() if 0 in decisions else ()))
-        state = game.step(state, history[-1], chance)
-    if film:
-        scenes.append(game.scene(state).plus(caption=_ending(game, state)))
-    return Match(
-        record=Record(game.name, game.map, seed, tuple(history)),
-        state=state,
-        scores=game.scores(state),
-        winner=game.winner(state),
-        finished=game.is_over(state),
-        cpu_ms_per_decision=tuple(1000 * seat.cpu_seconds / max(1, seat.decisions) for seat in seats),
-        scenes=scenes,
-    )
+    """Play to the end, or for at most `ticks`."""
+    runner = Runner(game, agents, seed, budget or Budget(), film)
+    while not runner.is_done(ticks):
+        runner.tick()
+    return runner.result()
 
 
 def _legal(game: Game[Any], state: Any, player: Player, action: Action) -> Action:
     """The game's own form of the action, so that a list or a numpy number is recorded plainly."""
     legal = game.legal_actions(state, player)
     action = action.tolist() if hasattr(action, "tolist") else action
-    action = tuple(action) if isinstance(action, list) else action
+    action = game.read_action(tuple(action) if isinstance(action, list) else action)
     if action not in legal:
         raise IllegalAction(game, player, action, legal)
     return tuple(map(float, action)) if isinstance(legal, Ranges) else legal[legal.index(action)]
@@ -109,5 +137,7 @@ def _legal(game: Game[Any], state: Any, player: Player, action: Action) -> Actio
 
 def _ending(game: Game[Any], state: Any) -> str:
     winner = game.winner(state)
+    if len(game.players) == 1 and not game.is_over(state):
+        return "Time is up."
     result = "Nobody wins." if winner is None else f"{game.players[winner].capitalize()} wins."
     return result if game.is_over(state) else f"Time is up. {result}"

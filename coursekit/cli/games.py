@@ -59,7 +59,9 @@ def _walk(map_file: Path, scenarios: Path, method: str, json: bool) -> None:
 def play(
     game: Annotated[str, Argument(help=f"One of: {', '.join(GAMES)}.")],
     agent: Annotated[str, Option(help="A name, or file.py:function.")] = "champion",
-    opponent: Annotated[str, Option(help="The same, for the other players.")] = "random",
+    opponent: Annotated[
+        str | None, Option(help="The same, for the other players. The default is random, or nobody.")
+    ] = None,
     map_file: Annotated[Path | None, Option("--map", help="A map file for the game.")] = None,
     games: Annotated[int, Option(min=1, help="How many games.")] = 1,
     ticks: Annotated[int | None, Option(min=1, help="Stop each game after this many.")] = None,
@@ -74,13 +76,18 @@ def play(
     from coursekit.views.replay import Replay
 
     rules = load_game(game.lower(), map_file)
+    rules = rules.with_opponents() if opponent else rules
     rows: list[dict[str, Any]] = []
-    matches = play_series(rules, agent, opponent, games, seed, ticks, film_first=replay is not None)
+    matches = play_series(
+        rules, agent, opponent or "random", games, seed, ticks, film_first=replay is not None
+    )
     with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the report
         for match in tqdm(matches, total=games, unit="game", leave=False, disable=None):
             rows.append({"map": map_file.name if map_file else "default"} | summary(rules, match))
             if replay and match.scenes:
-                title = f"{rules.name}: {agent} against {opponent}"
+                title = f"{rules.name}: {agent}" + f" against {opponent or 'random'}" * (
+                    len(rules.players) > 1
+                )
                 Replay(match.scenes, title, per_second=rules.ticks_per_second, autoplay=True).save(replay)
     if json:
         print_json(games=rows)

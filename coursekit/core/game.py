@@ -67,6 +67,14 @@ class Game(ABC, Generic[State]):
     @abstractmethod
     def scene(self, state: State) -> Scene: ...
 
+    def read_action(self, action: Action) -> Action:
+        """The legal form of an action, for games that accept other spellings."""
+        return action
+
+    def with_opponents(self) -> "Game[State]":
+        """The same game with someone to play against, for games that are played alone by default."""
+        return self
+
     def winner(self, state: State) -> Player | None:
         """Who has won, if play stops here. Single-player games say what winning means."""
         scores = self.scores(state)

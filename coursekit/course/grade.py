@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,6 @@ from pathlib import Path
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from coursekit import games
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned, write_text
 from coursekit.course import authored
@@ -58,6 +56,8 @@ def grade_class(
     book = _open_gradebook(Path(gradebook), out, column, chosen) if gradebook else None
     hidden = (source, out, chosen.root, chosen.root / "solutions", *([Path(gradebook)] if gradebook else []))
     isolation = Isolation("none" if trust else "sandbox", hidden)
+    for exercise in chosen.exercises.values():
+        exercise.warm_up()  # here, because the sandbox cannot add to the cache
     require_working(isolation, chosen.file("exercises"))
     assignment = Assignment(
         chosen.number, chosen.file("exercises"), _private_seed(out, chosen, seed), isolation
@@ -119,8 +119,6 @@ def _result_file(out: Path, student: str) -> Path:
 
 def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path, jobs: int) -> int:
     work = [submission for submission in handed_in if submission.uploads]
-    if "numba" in sys.modules:  # the exercises use compiled code, and workers cannot add to the cache
-        games.warm_up()
     tasks = (delayed(update_result)(assignment, s.uploads, _result_file(out, s.student)) for s in work)
     done = Parallel(n_jobs=jobs if len(work) > 1 else 1, return_as="generator_unordered", batch_size=1)(tasks)
     return sum(tqdm(done, total=len(work), unit="submission", mininterval=1))
@@ -146,6 +144,8 @@ def _write_results(
             (grade.doubts if grade.total is None else grade.notes).append(doubts[student])
         if person := matched.get(student):
             grade.id, grade.late = person.id, grade.late or person.late
+            if person.locked:
+                grade.notes.append("Excused or locked in the gradebook, which is left as it was.")
             if grade.score is not None:
                 scores[person] = grade.score
         if grade.submitted:

@@ -11,8 +11,8 @@ from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
 from coursekit.core.game import Game
 
-GAMES = ("boxes", "gems")
-COMPILED = ("routes.fast.finder",)  # modules with a `warm_up` function
+GAMES = ("bomberman", "boxes", "gems")
+COMPILED = ("routes.fast.finder", "bomberman")  # modules with a `warm_up` function
 
 
 class GamePackage(Protocol):

@@ -104,6 +104,7 @@ class Exercise:
     allowed: Sequence[Any] = ()  # other algorithms of ours that an answer may call
     symptoms: Mapping[str, Mistake] = field(default_factory=dict)  # by a pattern in the error
     seconds: float = 30  # for marking a saved answer, after which its process is killed
+    warm_up: Callable[[], object] = lambda: None  # compiles what it needs, before any clock starts
     is_prediction: bool = False
 
     @property
@@ -161,11 +162,11 @@ def prediction(name: str, title: str, truth: str | float, why: str, choices: Seq
 
     def judge(answer: Answer, rng: Random) -> Credit:
         guess = answer()
-        if choices and str(guess).strip().casefold() not in map(str.casefold, choices):
+        if choices and str(guess).strip(" .!").casefold() not in map(str.casefold, choices):
             raise Wrong(f"{guess!r:.60} is not one of the choices: {', '.join(map(repr, choices))}.")
         if not choices and not is_number(guess):
             raise Wrong(f"This prediction is a number, without quotes, but yours is {guess!r:.60}.")
-        if guess == truth or str(guess).strip().casefold() == str(truth).casefold():
+        if guess == truth or str(guess).strip(" .!").casefold() == str(truth).casefold():
             return Credit(1, f"You called it: {truth}. {why}")
         return Credit(1, f"You said {guess}, and the answer is: {truth}. {why}")
 

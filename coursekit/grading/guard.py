@@ -16,14 +16,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache, lru_cache, wraps
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
 # Of algorithms/ and games/, answers may use only the modules that say what a game is.
-OPEN_MODULES = frozenset({"rules", "game", "files", "scene", "roads", "grid", "maps"})
+OPEN_MODULES = frozenset({"rules", "game", "state", "files", "scene", "roads", "grid", "maps"})
 CLOCK_EVERY = 256  # lines
 
 Tracer = Callable[[FrameType, str, Any], Any]
@@ -64,7 +64,10 @@ class Guard:
     """Guards the calls made inside `watching`. Afterwards, `verdict` says why one was stopped."""
 
     def __init__(self, allowed: Iterable[Any] = ()) -> None:
-        self.allowed = {getattr(inspect.unwrap(function), "__code__", None) for function in allowed}
+        functions = (
+            f for item in allowed for f in (vars(item).values() if isinstance(item, type) else [item])
+        )
+        self.allowed = {getattr(inspect.unwrap(function), "__code__", None) for function in functions}
         self.verdict: tuple[str, str] | None = None  # (fault, message)
         self.active = False
 
@@ -116,6 +119,8 @@ class Guard:
         if whose is Owner.ALGORITHMS and not self._permitted(frame):
             name = f"{frame.f_globals['__name__']}.{code.co_qualname.partition('.<')[0]}"
             raise self.stop("forbidden", f"It calls `{name}`, which this exercise does not allow.")
+        if whose is Owner.RULES:  # they always finish
+            return None
         frame.f_trace_opcodes = _jumps_to_itself(code)
         return self._on_line
 
@@ -143,6 +148,21 @@ class Guard:
             ):
                 return True
         return False
+
+
+def untraced(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a piece of ours that an exercise lends, and that always finishes: run it at full speed."""
+
+    @wraps(function)
+    def quick(*arguments: Any, **options: Any) -> Any:
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return function(*arguments, **options)
+        finally:
+            sys.settrace(tracer)
+
+    return quick
 
 
 def _outward(frame: FrameType | None) -> Iterator[FrameType]:

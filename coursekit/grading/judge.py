@@ -128,6 +128,7 @@ def mark(exercise: Exercise, connect: Connect, seed: int = PUBLIC_SEED) -> Mark:
     An answer may depend on some harmless quirk of its author's own pieces, so one that falls short
     is marked with those as well, and the better mark stands.
     """
+    exercise.warm_up()
     first = _mark_once(exercise, connect, seed, lend=True)
     if not exercise.uses or first.status in ("passed", "not_started") or first.timed_out:
         return first

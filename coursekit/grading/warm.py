@@ -26,6 +26,10 @@ def main() -> None:
     settings = json.loads(sys.argv[1])
     exercises = load_exercises(Path(settings["exercises"]))
     attachments = _read_folder(Path(settings["files"])) if "scratch" in settings else {}
+    if "scratch" in settings:
+        _link_cache(settings["cache"], Path(tempfile.mkdtemp(dir=settings["scratch"])))
+    for exercise in exercises.values():
+        exercise.warm_up()
     # Move the pipe away from the standard streams, where the learner's code could disturb it.
     questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that, as the sandbox's first process, it is deaf to it
@@ -68,15 +72,20 @@ def _confine(settings: dict[str, Any], attachments: dict[Path, bytes]) -> None:
         with contextlib.suppress(OSError):
             leftover.unlink()
     home = Path(tempfile.mkdtemp(dir=settings["scratch"]))
-    os.environ.update(HOME=str(home), TMPDIR=str(home), COURSEKIT_CACHE=str(home / ".cache"))
+    os.environ.update(HOME=str(home), TMPDIR=str(home))
     os.chdir(home)
     for path, content in attachments.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     attachments.clear()
-    # numba will not read a cache that it cannot write to, so it gets links to the read-only one.
+    _link_cache(settings["cache"], home)
+
+
+def _link_cache(cache: str, home: Path) -> None:
+    """numba will not read a cache that it cannot write to, so it gets links to the read-only one."""
+    os.environ["COURSEKIT_CACHE"] = str(home / ".cache")
     with contextlib.suppress(OSError):
-        shutil.copytree(settings["cache"], home / ".cache" / "kernels", copy_function=os.symlink)
+        shutil.copytree(cache, home / ".cache" / "kernels", copy_function=os.symlink)
 
 
 def _become(uid: int | None) -> None:

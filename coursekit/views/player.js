@@ -2,6 +2,10 @@
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const LONGEST_TICK = 0.1; // seconds; after a stall, carry on rather than leap ahead
+const GAME_KEYS = {
+  ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down",
+  KeyA: "left", KeyD: "right", KeyW: "up", KeyS: "down", Space: "action",
+};
 const ICONS = {
   play: "M8 5v14l11-7z",
   pause: "M6.5 5h4v14h-4zm7 0h4v14h-4z",
@@ -60,7 +64,7 @@ class Player {
     this.part(".enlarge").onclick = () =>
       this.root.fullscreenElement ? document.exitFullscreen() : this.part(".card").requestFullscreen();
     this.part(".card").onkeydown = (event) => this.press(event);
-    this.canvas.onclick = () => this.toggle();
+    this.canvas.onclick = () => this.film?.live || this.toggle();
     this.resizing = new ResizeObserver(() => this.draw());
     this.resizing.observe(this.canvas);
     this.watching = new IntersectionObserver((entries) => this.noticeVisibility(entries.at(-1).isIntersecting));
@@ -80,7 +84,7 @@ class Player {
     this.described = null;
     const card = this.part(".card");
     card.ariaLabel = this.part(".title").textContent = film.title;
-    card.classList.toggle("still", this.last === 0);
+    card.classList.toggle("still", this.last === 0 || film.live);
     card.classList.toggle("tabled", film.frames.some((frame) => frame.table));
     card.classList.toggle("captioned", film.frames.some((frame) => frame.caption));
     this.part(".picture").style.aspectRatio = film.frames[0].width / film.frames[0].height;
@@ -88,7 +92,9 @@ class Player {
     const layers = new Set(film.shapes.map((shape) => shape.layer).filter(Boolean));
     this.part(".layers").replaceChildren(...[...layers].map((layer) => this.layerSwitch(layer)));
     this.seek(0);
-    if (film.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.toggle();
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (film.live && calm) this.seek(this.last);
+    else if (film.autoplay && !calm) this.toggle();
   }
 
   close() {
@@ -129,7 +135,23 @@ class Player {
     this.canvas.onpointerup = this.canvas.onpointercancel = report("up");
   }
 
+  // While a live film is showing, sends each change of a game key, and whether we have the keyboard.
+  reportKeys(send) {
+    const card = this.part(".card");
+    const report = (kind) => (event) => {
+      const key = GAME_KEYS[event.code];
+      if (!this.film?.live || !key || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) send({ kind, key });
+    };
+    card.addEventListener("keydown", report("press"));
+    card.addEventListener("keyup", report("release"));
+    for (const kind of ["focus", "blur"]) card.addEventListener(kind, () => send({ kind }));
+  }
+
   press(event) {
+    if (this.film?.live) return;
     const action = {
       " ": () => this.toggle(),
       ArrowLeft: () => this.step(-1),
@@ -175,7 +197,7 @@ class Player {
     this.request = requestAnimationFrame((now) => {
       if (!this.playing) return;
       const seconds = Math.min(LONGEST_TICK, (now - (before ?? now)) / 1000);
-      const frames = seconds * this.film.perSecond * Number(this.part(".speed").value);
+      const frames = seconds * this.film.perSecond * (this.film.live ? 1 : Number(this.part(".speed").value));
       this.position = Math.min(this.last, this.position + frames);
       this.playing = this.position < this.last;
       this.animate(now);

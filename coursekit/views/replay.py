@@ -52,8 +52,10 @@ class Replay:
     def __repr__(self) -> str:
         return f"<Replay: {self.title}>"
 
-    def packed(self) -> str:
-        return film.pack(self.scenes, title=self.title, perSecond=self.per_second, autoplay=self.autoplay)
+    def packed(self, live: bool = False) -> str:
+        return film.pack(
+            self.scenes, title=self.title, perSecond=self.per_second, autoplay=self.autoplay, live=live
+        )
 
     def save(self, path: str | Path) -> None:
         """Write a page that plays in any browser."""

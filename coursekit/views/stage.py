@@ -13,6 +13,7 @@ from coursekit.views import film
 from coursekit.views.replay import Replay
 
 PointerHandler = Callable[[Literal["down", "move", "up"], Point], None]
+KeyHandler = Callable[[Literal["press", "release", "focus", "blur"], str], None]
 
 WIDGET = """
 export default {
@@ -26,6 +27,7 @@ export default {
     model.on("change:packed", show);
     if (model.get("packed")) show();
     if (model.get("pointing")) player.reportPointer((message) => model.send(message));
+    player.reportKeys((message) => model.send(message));
     return () => player.close();
   },
 };"""
@@ -40,12 +42,19 @@ class Stage(anywidget.AnyWidget):
 
     def __init__(self, on_pointer: PointerHandler | None = None) -> None:
         super().__init__(pointing=on_pointer is not None)
-        if on_pointer:
-            self.on_msg(lambda _, event, __: on_pointer(event["kind"], (event["x"], event["y"])))
+        self.on_pointer = on_pointer
+        self.on_key: KeyHandler | None = None
+        self.on_msg(lambda _, event, __: self._dispatch(event))
 
-    def show(self, replay: Replay) -> None:
+    def _dispatch(self, event: dict[str, Any]) -> None:
+        if "x" in event and self.on_pointer:
+            self.on_pointer(event["kind"], (event["x"], event["y"]))
+        elif "x" not in event and self.on_key:
+            self.on_key(event["kind"], event.get("key", ""))
+
+    def show(self, replay: Replay, live: bool = False) -> None:
         self.replay = replay
-        self.packed = replay.packed()
+        self.packed = replay.packed(live)
 
 
 class Explorer:
@@ -54,9 +63,7 @@ class Explorer:
     def __init__(self, controls: Sequence[Any], on_pointer: PointerHandler | None = None) -> None:
         self.stage = Stage(on_pointer)
         for control in controls:
-            control.layout.width = (
-                "max-content" if not isinstance(control, ipywidgets.FloatSlider) else "260px"
-            )
+            control.layout.width = "270px" if hasattr(control, "readout") else "max-content"
             control.style.description_width = "initial"
             control.observe(lambda _: self.refresh(), names="value")
         row = ipywidgets.HBox(controls, layout={"flex_flow": "row wrap", "grid_gap": "2px 14px"})

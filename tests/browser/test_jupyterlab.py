@@ -7,8 +7,9 @@ from coursekit.course.build import write_solved
 from coursekit.games.routes.road_scene import road_scene
 from coursekit.games.routes.romania import ROMANIA
 from coursekit.labs.painter import GridPainter
+from coursekit.labs.sandbox import EXAMPLE
 from tests.browser.lab import spot
-from tests.support import COURSE, coursekit_json, edited
+from tests.support import COURSE, coursekit_json, edited, write_notebook
 
 
 def test_start_opens_the_welcome_lesson_and_a_newcomer_gets_through_it(lab):
@@ -100,3 +101,47 @@ def test_an_untrusted_notebook_shows_stills(lab):
         cell = lab.cell(text)
         expect(cell.locator(".jp-OutputArea img")).to_be_visible()
         expect(cell.locator("canvas")).to_have_count(0)
+
+
+def test_bomberman_is_played_by_keyboard_and_replayed(lab):
+    code = (
+        "from coursekit.labs import bomberman\nlive = bomberman.play('random', on='size=9 choppers=0 "
+        "crates=0')\nlive"
+    )
+    write_notebook(
+        lab.folder / "notebooks" / "live.ipynb", code, "sorted({tick[0] for tick in live.match.history})"
+    )
+    lab.open("live.ipynb")
+    live, keys = lab.run("bomberman.play"), lab.page.keyboard
+    expect(live.locator(".caption")).to_contain_text("Click the board", timeout=120_000)
+    live.locator("canvas").click()
+    expect(live.locator(".caption")).to_contain_text("Arrow keys")
+    for key in (
+        "ArrowRight",
+        "Space",
+        "ArrowDown",
+        "d",
+        "d",
+    ):  # "d d" would delete the cell, if JupyterLab saw it
+        keys.down(key)
+        lab.page.wait_for_timeout(600)
+        keys.up(key)
+        lab.page.wait_for_timeout(400)
+    live.get_by_role("button", name="Watch the replay").click()
+    expect(live.locator(".title")).to_have_text("Bomberman: replay")
+    expect(live.locator(".counter")).to_have_text(re.compile(r"^[1-9]\d* / \d\d"))
+    expect(lab.run("live.match.history")).to_contain_text("['ACT', 'DOWN', 'RIGHT', 'STOP']")
+
+
+def test_the_sandbox_answers_clicks_and_sliders(lab):
+    write_notebook(
+        lab.folder / "notebooks" / "sandbox.ipynb", "from coursekit.labs.sandbox import Sandbox\nSandbox()"
+    )
+    lab.open("sandbox.ipynb")
+    sandbox = lab.run("Sandbox()")
+    plan = sandbox.locator(".caption")
+    expect(plan).to_contain_text("RIGHT DOWN DOWN ACT", timeout=120_000)
+    sandbox.get_by_role("slider").nth(2).press("Home")
+    expect(plan).to_contain_text("RIGHT DOWN ACT")
+    lab.page.mouse.click(*spot(sandbox.locator("canvas"), EXAMPLE.scene(), (5.5, 3.5)))
+    expect(plan).to_have_text(re.compile("^RIGHT RIGHT"))

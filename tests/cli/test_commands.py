@@ -84,6 +84,6 @@ def test_start_compiles_in_the_background(tmp_path, monkeypatch):
 def test_help_and_the_first_lessons_do_not_import_numba():
     code = (
         "import sys, coursekit.cli.main, coursekit.labs.roads, coursekit.labs.gems;"
-        "coursekit.lesson(1).lesson.exercises; sys.exit('numba' in sys.modules)"
+        "repr(coursekit.lesson(1).progress()); sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], env=os.environ).returncode == 0

@@ -3,7 +3,7 @@
 from tests.support import edited
 
 OCTILE = "DIAGONAL * min(dx, dy) + abs(dx - dy)"
-OPENING = "grid.is_open(x + sx, y + sy) and not grid.is_open(x + sx - dx, y + sy - dy)"
+OPENING = "was_blocked and grid.is_open(x + sx, y + sy)"
 BOUND = "abs(table[a] - table[b])"
 
 RIGHT = {
@@ -86,7 +86,7 @@ WRONG = {
         ("stops at the first broken edge", edited("broken_edges", "    ]", "    ][:1]")),
         (
             "does not return a list of edges",
-            edited("broken_edges", "[(state, successor, cost) for", "[state for"),
+            edited("broken_edges", "(state, successor, cost)", "state"),
         ),
         ("indexes h", edited("broken_edges", "h(state)", "h[state]")),
     ],

@@ -35,7 +35,7 @@ NONSENSE = [
     "seeds", [range(12), pytest.param(range(12, 200), marks=pytest.mark.slow)], ids=["some", "many"]
 )
 def test_the_solution_gets_full_marks(name, seeds):
-    for seed in seeds:
+    for seed in seeds[:: 3 if name == "make_agent" else 1]:  # each of its marks plays eight games
         mark = mark_source(name, answer_source(name), seed)
         assert mark.status == "passed", f"seed {seed}\n{as_text(mark)}"
 

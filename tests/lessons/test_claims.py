@@ -5,15 +5,32 @@ from statistics import fmean
 
 import pytest
 
-from coursekit.algorithms.search import astar, breadth_first, deepest_first, path_cost, weighted_astar
+from coursekit.algorithms.heuristics import overestimates_on
+from coursekit.algorithms.search import (
+    astar,
+    breadth_first,
+    deepest_first,
+    path_cost,
+    steps_along,
+    weighted_astar,
+)
 from coursekit.algorithms.trace import STRATEGIES, Trace
 from coursekit.arena.match import play
 from coursekit.games import gems
+from coursekit.games.bomberman.article import heuristic, step_cost
+from coursekit.games.bomberman.champion import priced
+from coursekit.games.bomberman.files import classic
+from coursekit.games.bomberman.hunt import Hunt
+from coursekit.games.bomberman.maps import puzzle
+from coursekit.games.bomberman.plans import Prices
+from coursekit.games.bomberman.state import still
+from coursekit.games.bomberman.threats import forecast, risks_ahead, safest_walk
 from coursekit.games.routes import maps, romania
 from coursekit.games.routes.distances import ESTIMATES
 from coursekit.games.routes.grid import GridProblem
-from coursekit.labs import grids
+from coursekit.labs import bomberman, grids
 from coursekit.labs.painter import GridPainter
+from coursekit.labs.sandbox import Sandbox
 from tests.support import answer_source, exercise_named, mark_source
 
 
@@ -71,7 +88,41 @@ def test_a_weight_of_one_point_one(terrain, share):
     assert fmean(excess) < 1
 
 
-@pytest.mark.parametrize("name", ["tour_estimate", "make_estimate"])
+@pytest.mark.parametrize("name", ["tour_estimate", "make_estimate", "ticks_left", "make_agent"])
 def test_the_score_to_beat_is_the_solutions(name):
     score = mark_source(name, answer_source(name)).results[0].credit.note.split()[1].rstrip(".")
     assert f"**{score}**" in exercise_named(name)[0].file("solutions").read_text(encoding="utf-8")
+
+
+def test_the_articles_agent():
+    alley = still(classic(7, (1, 1), choppers=[(5, 1)], crates=[(3, 2), (1, 2)]))
+    commands = ["RIGHT"] * 3 + ["ACT"] + ["LEFT"] * 3 + ["STOP"]
+    assert bomberman.act_out(alley, commands).poster.caption == "The hero is dead."
+
+    hunt = Hunt(still(puzzle(1)), cost=step_cost)
+    blind, guided = (Trace(hunt, STRATEGIES["A*"], h) for h in (lambda state: 0, heuristic))
+    costs = [cost for _, cost in steps_along(hunt, blind.path)]
+    assert overestimates_on(blind.path, costs, heuristic) == blind.path[-1:]
+    assert guided.cost > blind.cost and len(guided.expanded) > len(blind.expanded)
+
+    for name, value in (("far_from_chopper", 0), ("step", 20)):
+        sandbox = Sandbox()
+        assert sandbox.commands.index("ACT") == 6
+        sandbox.sliders["article"][name].value = value
+        assert sandbox.commands.index("ACT") == 5  # three cells from the chopper
+
+
+def test_the_forecasts():
+    chances = forecast(classic(11, None, crates=[(5, 4), (9, 6)]), {(1, 5): (1, 0)}, 12)
+    assert 0.45 < max(chances[5].values()) < 0.55 and max(chances[12].values()) < 0.2
+    pincer = classic(9, (4, 3), crates=[(3, 2), (5, 4)])
+    risks = risks_ahead(pincer, forecast(pincer, {(1, 3): (1, 0), (7, 3): (-1, 0)}))
+    assert safest_walk(pincer, (4, 3), risks)[1][:3] == [(4, 3), (3, 3), (3, 4)]
+
+
+def test_caution_costs_no_choppers():
+    reckless, careful = (
+        bomberman.tallies(priced(Prices(death=p)), bomberman.SMALL, 6, 300) for p in (10, 3000)
+    )
+    assert sum(careful[0]) >= sum(reckless[0])
+    assert 0 < sum(careful[1]) < sum(reckless[1]) / 5

@@ -1,0 +1,234 @@
+"""Codenjoy's board strings and commands, and the map files that hold a board or a game's settings."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from coursekit.core.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from coursekit.core.scene import Scene
+
+Cell = tuple[int, int]  # (x, y), from the top left
+
+MIN_SIZE, MAX_SIZE, MAX_HEROES, MAX_CHOPPERS = 5, 65, 4, 64
+FUSE, REACH = 5, 3
+
+HERO, HERO_ON_BOMB, DEAD_HERO = "☺☻Ѡ"
+RIVAL, RIVAL_ON_BOMB, DEAD_RIVAL = "♥♠♣"
+WALL, CRATE, HIT_CRATE, CHOPPER, HIT_CHOPPER, EMPTY = "☼#H&x "
+BLAST = "\u0489"  # a combining character, which would misalign this file
+SYMBOLS = "☺☻Ѡ♥♠♣☼#H&x 12345" + BLAST
+
+MOVES = {
+    "LEFT": (-1, 0),
+    "RIGHT": (1, 0),
+    "UP": (0, -1),
+    "DOWN": (0, 1),
+}  # in the order of the engine's draws
+COMMANDS = ("STOP", *MOVES, "ACT", *(f"ACT,{move}" for move in MOVES), *(f"{move},ACT" for move in MOVES))
+COMMAND_WORD = re.compile("LEFT|RIGHT|UP|DOWN|ACT")
+
+
+def read_command(message: str) -> str:
+    """The one of COMMANDS that the server would take this message to mean."""
+    words = COMMAND_WORD.findall("".join(message.upper().split()))
+    move = [word for word in words if word != "ACT"][-1:]
+    if "ACT" not in words:
+        return move[0] if move else "STOP"
+    return ",".join(["ACT", *move] if words[0] == "ACT" else [*move, "ACT"])
+
+
+def command_for(here: Cell, there: Cell, bomb: bool = False) -> str:
+    """The command that steps to a neighbouring cell, or stays, and perhaps leaves a bomb `here` first."""
+    move = [name for name, (dx, dy) in MOVES.items() if (here[0] + dx, here[1] + dy) == there]
+    return ",".join(["ACT"] * bomb + move) or "STOP"
+
+
+@dataclass(frozen=True, repr=False)
+class Board:
+    """What a board string shows, less what a blast has just hit: that is gone before anyone moves."""
+
+    size: int
+    walls: frozenset[Cell]
+    crates: frozenset[Cell] = frozenset()  # the soft walls
+    hero: Cell | None = None  # None if dead
+    rivals: tuple[Cell, ...] = ()
+    choppers: tuple[Cell, ...] = ()
+    bombs: Mapping[Cell, int] = field(default_factory=dict)  # ticks left; under a hero, assumed to be fresh
+
+    def is_open(self, cell: Cell) -> bool:
+        """Whether there is neither a wall nor a crate."""
+        return cell not in self.walls and cell not in self.crates
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """The open cells one step away."""
+        x, y = cell
+        return [near for dx, dy in MOVES.values() if self.is_open(near := (x + dx, y + dy))]
+
+    def __str__(self) -> str:
+        """The board string."""
+        tiles = {cell: str(fuse) for cell, fuse in self.bombs.items()}
+        for cells, symbol in ((self.walls, WALL), (self.crates, CRATE), (self.choppers, CHOPPER)):
+            tiles |= dict.fromkeys(cells, symbol)
+        tiles |= {cell: RIVAL_ON_BOMB if cell in self.bombs else RIVAL for cell in self.rivals}
+        if self.hero:
+            tiles[self.hero] = HERO_ON_BOMB if self.hero in self.bombs else HERO
+        return "".join(tiles.get((x, y), EMPTY) for y in range(self.size) for x in range(self.size))
+
+    def __repr__(self) -> str:
+        return f"<Board {self.size} × {self.size}>"
+
+    def scene(self) -> "Scene":
+        from coursekit.games.bomberman.scene import draw_board
+
+        return draw_board(self)
+
+    def _repr_png_(self) -> Any:
+        from coursekit.games.bomberman.scene import still_life
+
+        return still_life(self.scene())._repr_png_()
+
+
+def classic(
+    size: int,
+    hero: Cell | None = (1, 1),
+    choppers: Iterable[Cell] = (),
+    crates: Iterable[Cell] = (),
+    **more: Any,
+) -> Board:
+    """A board with the usual walls: the border, and a pillar wherever x and y are both even."""
+    cells = ((x, y) for x in range(size) for y in range(size))
+    walls = frozenset((x, y) for x, y in cells if x % 2 == y % 2 == 0 or {x, y} & {0, size - 1})
+    return Board(size, walls, frozenset(crates), hero, choppers=tuple(choppers), **more)
+
+
+def read_board(text: str, first_line: int = 1) -> Board:
+    """From a board string, which may be split into rows and may begin with the server's "board="."""
+    symbols = _joined(text, first_line)
+    size = math.isqrt(len(symbols))
+
+    def cells(kinds: str) -> tuple[Cell, ...]:
+        return tuple(
+            (found.start() % size, found.start() // size) for found in re.finditer(f"[{kinds}]", symbols)
+        )
+
+    if len(cells(HERO + HERO_ON_BOMB + DEAD_HERO)) > 1:
+        raise InputError(
+            f"line {first_line}: a board shows one hero of your own ({HERO}). Others are {RIVAL}."
+        )
+    bombs = {(x, y): int(symbols[y * size + x]) for x, y in cells("1-5")}
+    bombs |= dict.fromkeys(cells(HERO_ON_BOMB + RIVAL_ON_BOMB), FUSE - 1)
+    hero = next(iter(cells(HERO + HERO_ON_BOMB)), None)
+    walls = _walls(re.sub(f"[^{WALL}]", EMPTY, symbols), first_line)
+    return Board(
+        size, walls, frozenset(cells(CRATE)), hero, cells(RIVAL + RIVAL_ON_BOMB), cells(CHOPPER), bombs
+    )
+
+
+def rows_of(board: str) -> list[str]:
+    size = math.isqrt(len(board))
+    return [board[y * size : (y + 1) * size] for y in range(size)]
+
+
+def _joined(text: str, first_line: int) -> str:
+    lines = (
+        (n, line.strip().removeprefix("board=")) for n, line in enumerate(text.splitlines(), start=first_line)
+    )
+    rows = [(number, row) for number, row in lines if row]
+    for number, row in rows:
+        if strange := re.search(f"[^{SYMBOLS}]", row):
+            character = f"{strange[0]!r} (U+{ord(strange[0]):04X})"
+            raise InputError(
+                f"line {number}: character {strange.start() + 1}, {character}, is not a board symbol."
+            )
+    for number, row in rows if len(rows) > 1 else ():
+        if len(row) != len(rows):
+            raise InputError(
+                f"line {number}: the row's length is {len(row)}, but the board has {len(rows)} rows."
+            )
+    symbols = "".join(row for _, row in rows)
+    if math.isqrt(len(symbols)) ** 2 != len(symbols) or not MIN_SIZE**2 <= len(symbols) <= MAX_SIZE**2:
+        raise InputError(
+            f"line {first_line}: the board's length is {len(symbols)}, "
+            f"which is not N × N for any N from {MIN_SIZE} to {MAX_SIZE}."
+        )
+    return symbols
+
+
+@lru_cache(maxsize=8)  # the walls are the same at every tick
+def _walls(symbols: str, first_line: int) -> frozenset[Cell]:
+    size = math.isqrt(len(symbols))
+    for i, symbol in enumerate(symbols):
+        if symbol != WALL and {i % size, i // size} & {0, size - 1}:
+            raise InputError(
+                f"line {first_line}: the border must be all {WALL}, but {(i % size, i // size)} is not."
+            )
+    return frozenset((i % size, i // size) for i, symbol in enumerate(symbols) if symbol == WALL)
+
+
+@dataclass(frozen=True)
+class Settings:
+    size: int = 33
+    heroes: int = 1
+    choppers: int = 10  # this many, and this many crates, are kept on the board
+    crates: int = 108
+    bombs: int = 1  # that one hero may have ticking
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in asdict(self).items())
+
+
+def read_map(text: str) -> tuple[Settings, Board | None]:
+    """Settings such as "size=15 choppers=4", or a board to start from, or the settings above a board."""
+    lines = text.splitlines()
+    top = next((i for i, line in enumerate(lines) if WALL in line), len(lines))
+    given: dict[str, int] = {}
+    for number, line in enumerate(lines[:top], start=1):
+        given |= _read_settings(line, number)
+    if top == len(lines) and not given:
+        read_board(text)  # to say what is wrong with it
+    board = read_board("\n".join(lines[top:]), top + 1) if top < len(lines) else None
+    size = board.size if board else given.get("size", Settings.size)
+    settings = Settings(size, choppers=max(1, round(size * size / 109)), crates=size * size // 10)
+    if board and (board.choppers or board.crates):  # one with neither is a new game, before its first tick
+        settings = replace(settings, choppers=len(board.choppers), crates=len(board.crates))
+    settings = replace(settings, **given)
+    _require_playable(settings, board)
+    return settings, board
+
+
+def _read_settings(line: str, number: int) -> dict[str, int]:
+    names, given = [setting.name for setting in fields(Settings)], {}
+    for name, value in re.findall(r"\b(\w{1,40}) ?= ?([^\s,;]*)", line.lower()):
+        if name not in names:
+            raise InputError(f"line {number}: {unknown('setting', name, names)}")
+        if not re.fullmatch("[0-9]{1,6}", value):
+            raise InputError(f"line {number}: {name} must be a whole number, not {value[:40]!r}.")
+        given[name] = int(value)
+    return given
+
+
+def _require_playable(settings: Settings, board: Board | None) -> None:
+    limits = {
+        "size": (MIN_SIZE, MAX_SIZE),
+        "heroes": (1, MAX_HEROES),
+        "choppers": (0, MAX_CHOPPERS),
+        "bombs": (1, FUSE),
+    }
+    for name, (low, high) in limits.items():
+        if not low <= getattr(settings, name) <= high:
+            raise InputError(f"line 1: {name} must be from {low} to {high}, not {getattr(settings, name)}.")
+    board = board or classic(settings.size)
+    if board.size != settings.size:
+        raise InputError(f"line 1: the size is given as {settings.size}, but the board's is {board.size}.")
+    things = (
+        max(settings.choppers, len(board.choppers))
+        + max(settings.crates, len(board.crates))
+        + settings.heroes
+    )
+    if things >= (room := board.size**2 - len(board.walls)):
+        raise InputError(f"line 1: {things} heroes, choppers and crates leave no room on {room} open cells.")

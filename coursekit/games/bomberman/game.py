@@ -1,0 +1,77 @@
+"""Bomberman behind the game interface. A player observes the board string, and nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from coursekit.core.chance import Chance
+from coursekit.core.game import Action, Game, Player
+from coursekit.core.scene import Scene
+from coursekit.games.bomberman import files, scene
+from coursekit.games.bomberman.files import Cell
+from coursekit.games.bomberman.state import State, World
+
+
+class Bomberman(Game[State]):
+    name = "bomberman"
+    time_limit = 1000
+    ticks_per_second = 5
+
+    def __init__(self, map: str = "size=33") -> None:
+        self.settings, self._given = files.read_map(map)
+        self._board = self._given or files.classic(self.settings.size)
+        self.world = World(self.settings, self._board.walls)
+        self.players = scene.PLAYERS[: self.settings.heroes]
+        self.map = self._map(self.settings)
+
+    def _map(self, settings: files.Settings) -> str:
+        return "\n".join([str(settings), *files.rows_of(str(self._given or ""))])
+
+    def with_opponents(self) -> "Bomberman":
+        heroes = min(files.MAX_HEROES, 1 + max(1, len(self._board.rivals)))
+        return (
+            self if self.settings.heroes > 1 else Bomberman(self._map(replace(self.settings, heroes=heroes)))
+        )
+
+    def start(self, chance: Chance) -> State:
+        """Heroes stand where the board shows them. Any others start as near to a corner as they can."""
+        board, far = self._board, self.settings.size - 2
+        shown = [board.hero, *board.rivals, *[None] * files.MAX_HEROES][: self.settings.heroes]
+        heroes: list[Cell] = []
+        for cell, (x, y) in zip(shown, [(1, 1), (far, far), (far, 1), (1, far)], strict=False):
+            cells = ((i, j) for i in range(board.size) for j in range(board.size))
+            free = (c for c in cells if board.is_open(c) and c not in (*board.choppers, *shown, *heroes))
+            heroes.append(cell or min(free, key=lambda c: abs(c[0] - x) + abs(c[1] - y)))
+        return State.of(self.world, board, heroes)
+
+    def to_move(self, state: State) -> tuple[Player, ...]:
+        return tuple(range(self.settings.heroes))
+
+    def legal_actions(self, state: State, player: Player) -> tuple[str, ...]:
+        return files.COMMANDS
+
+    def read_action(self, action: Action) -> Action:
+        return files.read_command(action) if isinstance(action, str) else action
+
+    def step(self, state: State, actions: Sequence[str], chance: Chance) -> State:
+        return state.step(actions, chance)
+
+    def is_over(self, state: State) -> bool:
+        return False
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return state.scores
+
+    def observe(self, state: State, player: Player) -> str:
+        return state.board(player)
+
+    def scene(self, state: State) -> Scene:
+        return scene.draw_state(state, with_scores=True)
+
+    def winner(self, state: State) -> Player | None:
+        """Alone, you win by bombing more choppers than you lose lives."""
+        if self.settings.heroes > 1:
+            return super().winner(state)
+        return 0 if state.tally()["chopper"] > state.tally()["death"] else None
+
+    def report(self, state: State, player: Player) -> dict[str, int]:
+        return {"choppers": state.tally(player)["chopper"], "deaths": state.tally(player)["death"]}

@@ -1,0 +1,310 @@
+"""The rules of Bomberman, compiled.
+
+Actions: a move, a bomb, both in either order, or nothing. All heroes act at once.
+Score: 10 for a crate, 100 for a chopper, 1000 for another hero, and -50 for dying, never below 0.
+Chance: how choppers turn, and where heroes, choppers and crates reappear.
+End: none. A dead hero comes back in the next tick.
+"""
+
+from typing import Any
+
+from coursekit.games.bomberman.files import FUSE, REACH
+from coursekit.games.bomberman.layout import (
+    BOMB_AFTER,
+    BOMB_FIRST,
+    COMMAND_BOMB,
+    COMMAND_WAY,
+    DEATH,
+    DOWN,
+    HIT_CHOPPER,
+    HIT_CRATE,
+    KILL,
+    LEFT,
+    MAX_BOMBS,
+    NOBODY,
+    NOWHERE,
+    POINTS,
+    RIGHT,
+    UP,
+)
+from coursekit.kernels.jit import kernel
+
+BLAST_ORDER = (RIGHT, LEFT, UP, DOWN)
+TRIES_TO_TURN = 10
+
+Array = Any
+Record = Any
+
+
+@kernel
+def tick(worlds: Array, states: Array, commands: Array, draws: Array) -> int:
+    """Play one tick in place, and return the draws used. If that is more than there were, try again."""
+    world, state = worlds[0], states[0]
+    state.draws_used = state.event_count = 0
+    acting = 0  # one bit per hero: the commands of one who has just died are dropped
+    for player in range(world.heroes):
+        acting |= state.heroes[player].alive << player
+        if acting >> player & 1 and COMMAND_BOMB[commands[player]] == BOMB_FIRST:
+            place_bomb(world, state, player)
+    for player in range(world.heroes):
+        if not (acting >> player & 1 or world.still):
+            revive(world, state, player, draws)
+    clear_blast(state)
+    for player in range(world.heroes):
+        if acting >> player & 1:
+            move_hero(world, state, player, commands[player])
+    feed_choppers(world, state)
+    if not world.still:
+        add_choppers(world, state, draws)
+        for i in range(state.chopper_count):
+            move_chopper(world, state, state.choppers[i], draws)
+        add_crates(world, state, draws)
+        feed_choppers(world, state)
+    burn_fuses(world, state)
+    return int(state.draws_used)
+
+
+@kernel
+def has(cells: Array, cell: int) -> bool:
+    return bool(cells[cell >> 3] >> (cell & 7) & 1)
+
+
+@kernel
+def add(cells: Array, cell: int) -> None:
+    cells[cell >> 3] |= 1 << (cell & 7)
+
+
+@kernel
+def beside(size: int, cell: int, way: int) -> int:
+    return cell + (-1, 1, -size, size, 0)[way]
+
+
+@kernel
+def is_solid(world: Record, state: Record, cell: int) -> bool:
+    return bool(world.wall[cell]) or has(state.crates, cell)
+
+
+@kernel
+def has_hero(world: Record, state: Record, cell: int, but: int) -> bool:
+    for player in range(world.heroes):  # noqa: SIM110 (numba has no generator expressions)
+        if state.heroes[player].cell == cell and player != but:
+            return True
+    return False
+
+
+@kernel
+def is_among(things: Array, count: int, cell: int) -> bool:
+    for i in range(count):  # noqa: SIM110
+        if things[i].cell == cell:
+            return True
+    return False
+
+
+@kernel
+def is_taken(world: Record, state: Record, cell: int, but: int) -> bool:
+    """Whether a wall, a crate, a chopper or a hero other than `but` is there."""
+    chopper = is_among(state.choppers, state.chopper_count, cell)
+    return is_solid(world, state, cell) or chopper or has_hero(world, state, cell, but)
+
+
+@kernel
+def draw(state: Record, draws: Array, n: int) -> int:
+    state.draws_used += 1
+    return int(draws[state.draws_used - 1] % n) if state.draws_used <= len(draws) else 0
+
+
+@kernel
+def note(state: Record, player: int, kind: int) -> None:
+    if player != NOBODY:
+        state.scores[player] = max(0, state.scores[player] + POINTS[kind])
+        state.tallies[player, kind] += 1
+        event = state.events[state.event_count]
+        event.player, event.kind = player, kind
+        state.event_count += 1
+
+
+@kernel
+def place_bomb(world: Record, state: Record, player: int) -> None:
+    cell, ticking = state.heroes[player].cell, 0
+    for i in range(state.bomb_count):
+        ticking += state.bombs[i].owner == player
+    if (
+        ticking < world.bombs_each
+        and state.bomb_count < MAX_BOMBS
+        and not is_among(state.bombs, state.bomb_count, cell)
+    ):
+        bomb = state.bombs[state.bomb_count]
+        bomb.cell, bomb.fuse, bomb.owner = cell, FUSE, player
+        state.bomb_count += 1
+
+
+@kernel
+def revive(world: Record, state: Record, player: int, draws: Array) -> None:
+    """Bring a hero back on a random cell, stepping right and up past whatever is in the way."""
+    for i in range(state.bomb_count):
+        if state.bombs[i].owner == player:
+            state.bombs[i].owner = NOBODY  # a bomb belongs to one life
+    size = world.size
+    while state.draws_used <= len(draws):
+        x = draw(state, draws, size)
+        y = size - 1 - draw(state, draws, size)  # the engine counts rows from the bottom
+        while x < size and y >= 0 and is_taken(world, state, y * size + x, player):
+            x += 1
+            if x < size and is_taken(world, state, y * size + x, player):
+                y -= 1
+        if x < size and y >= 0:
+            state.heroes[player].cell, state.heroes[player].alive = y * size + x, 1
+            return
+
+
+@kernel
+def clear_blast(state: Record) -> None:
+    """Remove the last tick's blast, with the choppers and crates that it hit."""
+    survivors = 0
+    for i in range(state.chopper_count):
+        if not has(state.blast, state.choppers[i].cell):
+            state.choppers[survivors] = state.choppers[i]
+            survivors += 1
+    for i in range(survivors, state.chopper_count):
+        state.choppers[i].cell = state.choppers[i].heading = state.choppers[i].serial = 0
+    state.chopper_count = survivors
+    for i in range(len(state.blast)):
+        if state.blast[i]:
+            for bit in range(8):
+                state.crate_count -= (state.crates[i] & state.blast[i]) >> bit & 1
+            state.crates[i] &= ~state.blast[i]
+            state.blast[i] = 0
+
+
+@kernel
+def move_hero(world: Record, state: Record, player: int, command: int) -> None:
+    hero = state.heroes[player]
+    ahead = beside(world.size, hero.cell, COMMAND_WAY[command])
+    bomb = is_among(state.bombs, state.bomb_count, ahead)
+    if not (is_solid(world, state, ahead) or bomb or has_hero(world, state, ahead, player)):
+        hero.cell = ahead
+    if COMMAND_BOMB[command] == BOMB_AFTER:
+        place_bomb(world, state, player)
+
+
+@kernel
+def feed_choppers(world: Record, state: Record) -> None:
+    for player in range(world.heroes):
+        hero = state.heroes[player]
+        if hero.alive and is_among(state.choppers, state.chopper_count, hero.cell):
+            hero.alive = 0
+            note(state, player, DEATH)
+
+
+@kernel
+def is_vacant(world: Record, state: Record, cell: int) -> bool:
+    return not (is_taken(world, state, cell, NOBODY) or is_among(state.bombs, state.bomb_count, cell))
+
+
+@kernel
+def vacant_cell(world: Record, state: Record, draws: Array) -> int:
+    """A random cell with nothing on it, or -1 if there is none."""
+    size, first = world.size, 0
+    while first < size * size and not is_vacant(world, state, first):
+        first += 1
+    while first < size * size and state.draws_used <= len(draws):
+        x = draw(state, draws, size)
+        cell = (size - 1 - draw(state, draws, size)) * size + x
+        if is_vacant(world, state, cell):
+            return int(cell)
+    return -1
+
+
+@kernel
+def add_choppers(world: Record, state: Record, draws: Array) -> None:
+    while state.chopper_count < world.choppers:
+        cell = vacant_cell(world, state, draws)
+        if cell < 0:
+            return
+        chopper = state.choppers[state.chopper_count]
+        chopper.cell, chopper.heading, chopper.serial = cell, NOWHERE, state.next_serial
+        state.chopper_count += 1
+        state.next_serial = (state.next_serial + 1) % 256
+
+
+@kernel
+def add_crates(world: Record, state: Record, draws: Array) -> None:
+    while state.crate_count < world.crates:
+        cell = vacant_cell(world, state, draws)
+        if cell < 0:
+            return
+        add(state.crates, cell)
+        state.crate_count += 1
+
+
+@kernel
+def go(world: Record, state: Record, chopper: Record, way: int) -> bool:
+    """Move a chopper if it can. Bombs and heroes do not stop it."""
+    ahead = beside(world.size, chopper.cell, way)
+    if is_solid(world, state, ahead) or is_among(state.choppers, state.chopper_count, ahead):
+        return False
+    chopper.cell, chopper.heading = ahead, way
+    return True
+
+
+@kernel
+def move_chopper(world: Record, state: Record, chopper: Record, draws: Array) -> None:
+    """Four times in five it tries to go on. Otherwise it tries random directions."""
+    if (
+        chopper.heading != NOWHERE
+        and draw(state, draws, 5)
+        and go(world, state, chopper, int(chopper.heading))
+    ):
+        return
+    for _ in range(TRIES_TO_TURN):
+        if go(world, state, chopper, draw(state, draws, 4)):
+            return
+    draw(state, draws, 4)  # the original draws once more, and throws it away
+    chopper.heading = NOWHERE
+
+
+@kernel
+def burn_fuses(world: Record, state: Record) -> None:
+    ticking = 0
+    for i in range(state.bomb_count):
+        bomb = state.bombs[i]
+        bomb.fuse -= 1
+        if bomb.fuse:
+            state.bombs[ticking] = bomb
+            ticking += 1
+        else:
+            explode(world, state, bomb, False)
+            explode(world, state, bomb, True)
+    for i in range(ticking, state.bomb_count):
+        state.bombs[i].cell = state.bombs[i].fuse = state.bombs[i].owner = 0
+    state.bomb_count = ticking
+
+
+@kernel
+def explode(world: Record, state: Record, bomb: Record, heroes: bool) -> None:
+    """Strike each cell of the blast. Crates and choppers are scored in one pass, and heroes in a second."""
+    strike(world, state, int(bomb.cell), bomb.owner, heroes)
+    for way in BLAST_ORDER:
+        cell = int(bomb.cell)
+        for _ in range(REACH):
+            cell = beside(world.size, cell, way)
+            if world.wall[cell]:
+                break
+            strike(world, state, cell, bomb.owner, heroes)
+            if is_taken(world, state, cell, NOBODY):
+                break
+
+
+@kernel
+def strike(world: Record, state: Record, cell: int, owner: int, heroes: bool) -> None:
+    add(state.blast, cell)
+    if not heroes and has(state.crates, cell):
+        note(state, owner, HIT_CRATE)
+    if not heroes and is_among(state.choppers, state.chopper_count, cell):
+        note(state, owner, HIT_CHOPPER)
+    for player in range(world.heroes if heroes else 0):
+        if state.heroes[player].cell == cell:  # even one who is dead already
+            state.heroes[player].alive = 0
+            note(state, player, DEATH)
+            if player != owner:
+                note(state, owner, KILL)

@@ -1,0 +1,144 @@
+"""Bomberman's sandbox: edit a board, move the costs, and see what an agent would plan."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+
+from coursekit.core.budget import Budget, Meter
+from coursekit.core.scene import Point
+from coursekit.games.bomberman import scene
+from coursekit.games.bomberman.article import Weights, step_cost
+from coursekit.games.bomberman.article import plan as article_plan
+from coursekit.games.bomberman.files import FUSE, MAX_CHOPPERS, Board, Cell, classic
+from coursekit.games.bomberman.layout import MAX_BOMBS
+from coursekit.games.bomberman.plans import SHOWN_TICKS, Plan, Prices
+from coursekit.games.bomberman.state import State, still
+from coursekit.labs.bomberman import STEPS_PER_SECOND, get_ready
+from coursekit.views.replay import Replay
+from coursekit.views.stage import Explorer
+
+BRUSHES = ("crate", "wall", "chopper", "bomb", "hero")
+EXPANSIONS = 4000
+EXAMPLE = classic(11, (3, 3), choppers=[(9, 3), (5, 9)], crates=[(5, 3), (3, 6), (7, 7), (1, 5)])
+
+
+def _slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
+    return ipywidgets.FloatSlider(
+        value, min=low, max=high, step=step, description=label, readout_format="g", continuous_update=False
+    )
+
+
+class Sandbox(Explorer):
+    """Click to put down what the brush holds, or to take away what is there. `board` is the result."""
+
+    def __init__(self, planner: str = "article", board: Board = EXAMPLE) -> None:
+        get_ready()
+        self.board = board
+        self.brush = ipywidgets.Dropdown(description="Click to add or remove a", options=BRUSHES)
+        self.sliders = {
+            "article": {
+                "step": _slider("A step", Weights.step, 0, 20),
+                "near_bomb": _slider("Near a bomb", Weights.near_bomb, 0, 60),
+                "far_from_chopper": _slider("Bombing from afar", Weights.far_from_chopper, 0, 300, 10),
+            },
+            "champion": {
+                "tick": _slider("A tick", Prices.tick, 0, 30),
+                "death": _slider("A death", Prices.death, 10, 3000, 10),
+                "undodged": _slider("Fear of the future", Prices.undodged, 0.1, 1, 0.05),
+            },
+        }
+        self.planner = ipywidgets.Dropdown(description="Planner", options=list(self.sliders), value=planner)
+        super().__init__(
+            [self.brush, self.planner, *(s for group in self.sliders.values() for s in group.values())],
+            self.click,
+        )
+
+    def click(self, kind: str, point: Point) -> None:
+        cell = int(point[0]), int(point[1])
+        if kind == "down" and all(0 < n < self.board.size - 1 for n in cell) and cell != self.board.hero:
+            self.board = edited(self.board, cell, self.brush.value)
+            self.refresh()
+
+    def draw(self) -> Replay:
+        for planner, group in self.sliders.items():
+            for slider in group.values():
+                slider.layout.display = None if planner == self.planner.value else "none"
+        article, champion = (
+            {name: slider.value for name, slider in group.items()} for group in self.sliders.values()
+        )
+        plan = _by_champion(self.board, Prices(**champion))
+        if self.planner.value == "champion":
+            return self._acted_out(plan.commands, plan)
+        commands, cost = _by_article(self.board, Weights(**article))
+        return self._acted_out(commands, replace(plan, cost=cost))
+
+    def _acted_out(self, commands: list[str], plan: Plan) -> Replay:
+        """Each tick of the plan. The danger is what real choppers would do, whoever made the plan."""
+        frozen = self.planner.value == "article"
+        states = [still(self.board if frozen else replace(self.board, choppers=()))]
+        for command in commands:
+            states.append(states[-1].after(command))
+        self.commands, scenes = commands, []
+        for t, state in enumerate(states):
+            picture = state.scene() if t or frozen else self.board.scene()
+            marks = [
+                *scene.timing_overlay(_blast_timing(states[t + 1 :])),
+                *scene.danger_overlay(plan.danger(t + 1, t + SHOWN_TICKS)),
+                *scene.plan_overlay(
+                    [s.hero for s in states[t:]],
+                    [s.hero for s, c in zip(states[t:], commands[t:], strict=False) if c.startswith("ACT")],
+                ),
+            ]
+            caption = " ".join(commands[t:]) if commands else "No plan."
+            scenes.append(
+                picture.overlaid(marks).plus(
+                    caption=caption, stats=(("ticks", str(len(commands))), ("cost", f"{plan.cost:.0f}"))
+                )
+            )
+        return Replay(scenes, "Sandbox", per_second=STEPS_PER_SECOND, poster=0)
+
+
+def edited(board: Board, cell: Cell, brush: str) -> Board:
+    cleared = replace(
+        board,
+        walls=board.walls - {cell},
+        crates=board.crates - {cell},
+        choppers=tuple(other for other in board.choppers if other != cell),
+        bombs={other: fuse for other, fuse in board.bombs.items() if other != cell},
+    )
+    if brush == "hero":
+        return replace(cleared, hero=cell)
+    if (
+        cleared != board
+        or (brush, len(board.choppers)) == ("chopper", MAX_CHOPPERS)
+        or (brush, len(board.bombs)) == ("bomb", MAX_BOMBS)
+    ):
+        return cleared
+    additions: dict[str, dict[str, Any]] = {
+        "crate": {"crates": board.crates | {cell}},
+        "wall": {"walls": board.walls | {cell}},
+        "chopper": {"choppers": (*board.choppers, cell)},
+        "bomb": {"bombs": {**board.bombs, cell: FUSE - 1}},
+    }
+    return replace(board, **additions[brush])
+
+
+def _by_champion(board: Board, prices: Prices) -> Plan:
+    from coursekit.games.bomberman.outlook import Outlook
+
+    assert board.hero
+    return Outlook(board, {}, prices).plan(board.hero, reloading=max(board.bombs.values(), default=0))
+
+
+def _by_article(board: Board, weights: Weights) -> tuple[list[str], float]:
+    steps = article_plan(still(board), weights, Meter(Budget(work=EXPANSIONS))) if board.choppers else []
+    return [command for command, _ in steps], sum(
+        step_cost(command, state, weights) for command, state in steps
+    )
+
+
+def _blast_timing(coming: list[State]) -> dict[Cell, int]:
+    return {
+        cell: ticks for ticks, state in reversed(list(enumerate(coming, start=1))) for cell in state.blast
+    }

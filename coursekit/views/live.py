@@ -1,0 +1,117 @@
+"""Playing by keyboard. The clock runs in the kernel, and the browser sends only changes of keys."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+import ipywidgets
+
+from coursekit.core.scene import Scene
+from coursekit.views.replay import Replay
+from coursekit.views.stage import Explorer
+
+PACES = {"slow": 0.5, "normal": 0.8, "fast": 1.4}  # of the game's natural pace
+GLIDE = 1.6  # a move is drawn this much faster than a tick, so that the picture does not lag
+
+
+class Keyboard:
+    """The keys are "left", "right", "up", "down" and "action"."""
+
+    def __init__(self) -> None:
+        self.held: list[str] = []
+        self.tapped: list[str] = []
+
+    def press(self, key: str) -> None:
+        self.held.append(key)
+        self.tapped.append(key)
+
+    def release(self, key: str) -> None:
+        self.held = [other for other in self.held if other != key]
+
+    def read(self) -> list[str]:
+        """The keys that have been down since the last read, newest last, so that no tap is lost."""
+        keys, self.tapped = [key for key in self.held if key not in self.tapped] + self.tapped, []
+        return keys
+
+
+class LiveMatch(Protocol):
+    scenes: list[Scene]  # of the ticks so far
+
+    def scene(self) -> Scene: ...
+    def tick(self) -> None: ...
+    def is_done(self) -> bool: ...
+
+
+class LivePlay(Explorer):
+    """Runs while it has the keyboard. `new_match(keyboard, n)` makes the nth game, kept as `match`."""
+
+    def __init__(
+        self, new_match: Callable[[Keyboard, int], LiveMatch], title: str, per_second: float, keys: str
+    ) -> None:
+        self.new_match, self.title, self.per_second, self.keys = new_match, title, per_second, keys
+        self.keyboard, self.games = Keyboard(), 0
+        self.match = new_match(self.keyboard, self.games)
+        self.clock: asyncio.Task[None] | None = None
+        self.failure = ""
+        self.pace = ipywidgets.Dropdown(description="Pace", options=list(PACES), value="normal")
+        self.replaying = ipywidgets.ToggleButton(description="Watch the replay")
+        restart = ipywidgets.Button(description="New game")
+        restart.on_click(lambda _: self.restart())
+        super().__init__([self.pace, self.replaying, restart])
+        self.stage.on_key = self.on_key
+
+    def restart(self) -> None:
+        self.games, self.failure = self.games + 1, ""
+        self.match = self.new_match(self.keyboard, self.games)
+        self.replaying.value = False
+        self.refresh()
+
+    def on_key(self, kind: str, key: str) -> None:
+        if kind == "press":
+            self.keyboard.press(key)
+        elif kind == "release":
+            self.keyboard.release(key)
+        if kind == "blur" and self.clock:
+            self.clock.cancel()
+            self.clock, self.keyboard.held = None, []  # the releases will go elsewhere
+            self.refresh()
+        elif kind in ("focus", "press") and not self.clock and self._can_play():
+            self.clock = asyncio.get_running_loop().create_task(self._run())
+
+    def _can_play(self) -> bool:
+        return not (self.replaying.value or self.failure or self.match.is_done())
+
+    async def _run(self) -> None:
+        due = time.monotonic()
+        while self._can_play():
+            try:
+                self.match.tick()
+            except Exception as error:  # an opponent may be the learner's own; a task would swallow this
+                self.failure = f"The game stopped. {type(error).__name__}: {error}"
+            self.refresh()
+            due = max(due + 1 / self._rate(), time.monotonic())
+            await asyncio.sleep(due - time.monotonic())
+        self.clock = None
+        self.refresh()
+
+    def _rate(self) -> float:
+        return self.per_second * PACES[self.pace.value]
+
+    def draw(self) -> Replay:
+        now = self.match.scene()
+        if self.replaying.value:
+            return Replay(
+                [*self.match.scenes, now], f"{self.title}: replay", per_second=self.per_second, autoplay=True
+            )
+        if self.clock:
+            scenes = [scene.plus(caption=self.keys) for scene in (*self.match.scenes[-1:], now)]
+            return Replay(scenes, self.title, per_second=GLIDE * self._rate(), autoplay=True)
+        ending = "The game is over. Watch the replay, or start a new one." if self.match.is_done() else ""
+        return Replay(
+            [now.plus(caption=self.failure or ending or "Click the board to play, and outside it to pause.")],
+            self.title,
+        )
+
+    def refresh(self) -> None:
+        self.stage.show(self.draw(), live=not self.replaying.value)

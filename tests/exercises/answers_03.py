@@ -1,0 +1,143 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+SHIELD = "cell in board.crates or cell in board.choppers or cell == board.hero"
+SIMPLE = """
+def ticks_left(state):
+    if state.bombed:
+        return 0
+    if state.bombs:
+        return state.bombs[0].fuse
+    return 5 + max(0, steps_apart(state.hero, state.choppers[0]) - 3)
+"""
+
+RIGHT = {
+    "blast": [
+        """
+        def ray(board, x, y, dx, dy, left):
+            cell = (x + dx, y + dy)
+            if not left or cell in board.walls:
+                return []
+            hit = not board.is_open(cell) or cell in [board.hero, *board.choppers]
+            return [cell] + ([] if hit else ray(board, *cell, dx, dy, left - 1))
+        def blast(board, bomb):
+            return sum((ray(board, *bomb, *way, 3) for way in [(0, 1), (1, 0), (0, -1), (-1, 0)]), [bomb])
+        """
+    ],
+    "successors": [
+        """
+        def successors(state):
+            seen = [state]
+            for command in ["ACT", "UP", "DOWN", "LEFT", "RIGHT", "STOP"]:
+                child = state.after(command)
+                if child.alive and child not in seen:
+                    seen.append(child)
+                    yield [command, child]
+        """
+    ],
+    "is_goal": ["def is_goal(state): return state.hero not in state.blast and state.bombed"],
+    "walled_in": ["walled_in = 'finds no plan'"],
+    "step_cost": [
+        """
+        from math import floor
+        def step_cost(command, state):
+            gap = lambda c: abs(c[0] - state.hero[0]) + abs(c[1] - state.hero[1])
+            terms = [20 * (6 - fuse) / (gap(cell) + 1) ** 2 for cell, fuse in state.bombs]
+            terms.append(command != "STOP")
+            terms.append(15 * min(map(gap, state.choppers)) / state.size if command == "ACT" else 0)
+            return sum(map(floor, terms))
+        """
+    ],
+    "where_it_lies": ["where_it_lies = 'Nowhere.'"],
+    "overestimates_on": [
+        """
+        def overestimates_on(path, costs, h):
+            left, liars = 0, set()
+            for state, cost in zip(reversed(path), [*reversed(costs), 0]):
+                if left < h(state):
+                    liars.add(state)
+                left += cost
+            return liars
+        """
+    ],
+    "ticks_left": [
+        """
+        def ticks_left(state):
+            if state.bombed:
+                return 0
+            chopper = state.choppers[0]
+            walk = max(0, steps_apart(state.hero, chopper) - 3)
+            for cell, fuse in state.bombs:
+                in_line = cell[0] == chopper[0] or cell[1] == chopper[1]
+                return fuse if in_line and steps_apart(cell, chopper) <= 3 else 5 + max(fuse, walk)
+            return walk + 5
+        """
+    ],
+}
+
+WRONG = {
+    "blast": [
+        ("leaves out the bomb's own cell", edited("blast", "{bomb}", "set()")),
+        ("the rays are the wrong length", edited("blast", "(1, 2, 3)", "range(1, 3)")),
+        (
+            "the blast enters a wall",
+            edited("blast", "walls:\n                break", "walls:\n                continue"),
+        ),
+        ("nothing gives shelter", edited("blast", SHIELD, "cell in board.crates")),
+        ("stops before its target", edited("blast", "cell in board.walls", "not board.is_open(cell)")),
+        ("another bomb stops the ray", edited("blast", SHIELD, SHIELD + " or cell in board.bombs")),
+    ],
+    "successors": [
+        ("keeps dead heroes", edited("successors", "child.alive", "state.alive")),
+        (
+            "cannot wait",
+            edited(
+                "successors",
+                "in ACTIONS",
+                "in ACTIONS if state.after(command).hero != state.hero or command == 'ACT' and "
+                "not state.bombs",
+            ),
+        ),
+        ("never places a bomb", edited("successors", "in ACTIONS", "in ACTIONS if command != 'ACT'")),
+        (
+            "lists one state twice",
+            edited(
+                "successors",
+                "for child, command in command_for.items() if",
+                "for command in ACTIONS if (child := state.after(command)) and",
+            ),
+        ),
+        ("does not return pairs", edited("successors", "(command, child) for", "(child, command) for")),
+        (
+            "a state does not follow from its command",
+            edited("successors", "state.after(command):", "state.after(command).after(command):"),
+        ),
+    ],
+    "is_goal": [
+        ("accepts a dead hero", "def is_goal(state): return bool(state.bombed)"),
+        ("waits for every chopper", "def is_goal(state): return state.alive and not state.choppers"),
+        (
+            "accepts a state in which no chopper was hit",
+            "def is_goal(state): return state.alive and bool(state.blast)",
+        ),
+    ],
+    "step_cost": [
+        ("charges for waiting", edited("step_cost", '0 if command == "STOP" else 1', "1")),
+        ("leaves out the price of a distant bomb", edited("step_cost", 'command == "ACT"', "False")),
+        ("leaves out the fear of bombs", edited("step_cost", "in state.bombs", "in ()")),
+        ("does not round down", edited("step_cost", "//", "/")),
+        ("the fear term is off", edited("step_cost", "(6 - bomb.fuse)", "bomb.fuse")),
+    ],
+    "overestimates_on": [
+        ("skips the last state", edited("overestimates_on", "enumerate(path)", "enumerate(path[:-1])")),
+        ("does not compare with the cost that remains", edited("overestimates_on", "costs[i:]", "costs[:i]")),
+        ("accuses an exact estimate", edited("overestimates_on", " > ", " >= ")),
+    ],
+    "ticks_left": [
+        ("is not 0 at the goal", SIMPLE.replace("return 0", "return 1")),
+        ("overestimates while a bomb is ticking", SIMPLE.replace("state.bombs[0].fuse", "5")),
+        ("overestimates the approach", SIMPLE.replace(" - 3", "")),
+        ("safe, but too low to guide the search", SIMPLE),
+    ],
+}

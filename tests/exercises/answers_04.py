@@ -1,0 +1,161 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+SHARE = "(1 - straight) / len(ways) + straight * (way == ahead)"
+GREEDY = (
+    "        best = reached\n",
+    "        best = dict([max(reached.items(), key=lambda item: item[1][0])])\n",
+)
+
+RIGHT = {
+    "guess_headings": [
+        """
+        def guess_headings(before, now):
+            def heading(x, y):
+                near = [[x - a, y - b] for a, b in before if abs(x - a) + abs(y - b) == 1]
+                return near.pop() if len(near) == 1 else None
+            return {cell: heading(*cell) for cell in now}
+        """
+    ],
+    "straight_on": ["straight_on = 4 / 5"],
+    "chopper_moves": [
+        """
+        from collections import Counter
+        from fractions import Fraction
+        def chopper_moves(board, cell, heading):
+            chances, left = Counter(), Fraction(1)
+            if heading is not None and board.is_open(ahead := (cell[0] + heading[0], cell[1] + heading[1])):
+                chances[ahead], left = Fraction(4, 5), Fraction(1, 5)
+            ways = board.neighbours(cell) or [cell]
+            for way in ways:
+                chances[way] += left / len(ways)
+            return chances
+        """
+    ],
+    "spread": [
+        """
+        from collections import defaultdict
+        def spread(board, belief):
+            later = defaultdict(float)
+            for (x, y), heading in belief:
+                for (a, b), p in chopper_moves(board, (x, y), heading).items():
+                    later[(a, b), (a - x, b - y)] += p * belief[(x, y), heading]
+            return later
+        """
+    ],
+    "safest_walk": [
+        """
+        from functools import cache
+        def safest_walk(board, start, risks):
+            @cache
+            def onward(cell, t):
+                if t == len(risks):
+                    return 1, (cell,)
+                steps = (set(board.neighbours(cell)) - set(board.bombs)) | {cell}
+                options = [(1 - risks[t].get(s, 0), *onward(s, t + 1)) for s in steps]
+                chance, walk = max((now * later, walk) for now, later, walk in options)
+                return chance, (cell, *walk)
+            return onward(start, 0)
+        """
+    ],
+    "escape": [
+        """
+        from copy import deepcopy
+        from dataclasses import replace
+        from coursekit.games.bomberman.threats import danger_zone
+        def escape(board, risks):
+            risks = deepcopy(risks)
+            for cell in danger_zone(board, board.hero):
+                risks[4][cell] = 1
+            return list(safest_walk(replace(board, bombs={board.hero: 5}), board.hero, risks))
+        """
+    ],
+    "price_of_caution": ["price_of_caution = 'half as many'"],
+    "make_agent": [
+        # It drifts towards where choppers will be, and is choosier about its shots.
+        edited(
+            "make_agent",
+            "hits > 0.2",
+            "hits > 0.3",
+            "risks[:5]",
+            "[*risks[:4], {c: 0.01 * (c not in chances[7]) + risks[4].get(c, 0) * 0.99 for c in "
+            "risks[4].keys() | {board.hero}}]",
+        )
+    ],
+}
+
+WRONG = {
+    "guess_headings": [
+        ("the heading points backwards", edited("guess_headings", "x - dx, y - dy", "x + dx, y + dy")),
+        ("guesses when it cannot know", edited("guess_headings", "len(steps) == 1", "steps")),
+        (
+            "leaves a chopper out",
+            edited("guess_headings", "return headings", "return {c: h for c, h in headings.items() if h}"),
+        ),
+    ],
+    "chopper_moves": [
+        (
+            "a random turn never picks straight on",
+            edited("chopper_moves", SHARE, "0.8 if way == ahead else 0.2 / (len(ways) - 1)"),
+        ),
+        (
+            "never turns back",
+            edited(
+                "chopper_moves",
+                "    if not ways",
+                "    ways = [w for w in ways if not heading or w != (cell[0] - heading[0], cell[1] - "
+                "heading[1])]\n    if not ways",
+            ),
+        ),
+        ("the chances do not add up to 1", edited("chopper_moves", "(1 - straight)", "0.2")),
+        (
+            "moves into a wall or a crate",
+            edited(
+                "chopper_moves",
+                "board.neighbours(cell)",
+                "[(cell[0] + a, cell[1] + b) for a, b in [(0, 1), (1, 0), (0, -1), (-1, 0)]]",
+            ),
+        ),
+        ("forgets the chopper with nowhere to go", edited("chopper_moves", "if not ways", "if False")),
+        ("assumes that there is a heading", edited("chopper_moves", " if heading else None", "")),
+    ],
+    "spread": [
+        ("overwrites instead of adding", edited("spread", "later.get((to, step), 0) + ", "")),
+        ("forgets the chance of being there", edited("spread", "chance * share", "share")),
+        ("keeps the old heading", edited("spread", "(to[0] - cell[0], to[1] - cell[1])", "heading")),
+    ],
+    "safest_walk": [
+        (
+            "the chance does not match the walk",
+            edited("safest_walk", "chance * (1 - risk.get(to, 0))", "chance - risk.get(to, 0)"),
+        ),
+        ("misses a safer walk", edited("safest_walk", *GREEDY)),
+        ("cannot stand still", edited("safest_walk", "[cell, *steps]", "steps")),
+        ("the walk has the wrong length", edited("safest_walk", "[start])", "[])")),
+        ("walks onto a bomb", edited("safest_walk", " if near not in board.bombs", "")),
+        ("expects a risk for every cell", edited("safest_walk", "risk.get(to, 0)", "risk[to]")),
+        (
+            "does not return (chance, walk)",
+            edited("safest_walk", "max(best.values())", "max(best.values())[0]"),
+        ),
+    ],
+    "escape": [
+        (
+            "the blast is missing, or at the wrong time",
+            edited("escape", "worse[4] = risks[4]", "worse[5] = risks[5]"),
+        ),
+        ("stops at the blast", edited("escape", "board.hero, worse", "board.hero, worse[:5]")),
+        ("changes the caller's risks", edited("escape", "list(risks)", "risks")),
+        ("walks onto a bomb", edited("escape", "safest_walk(mined", "safest_walk(board")),
+    ],
+    "make_agent": [
+        ("bombs too few choppers", edited("make_agent", "hits > 0.2", "False")),
+        ("dies too often", "def make_agent(): return lambda text: 'ACT'"),
+        ("does not return a command", "def make_agent(): return lambda text: None"),
+        (
+            "forgets that the hero may be dead",
+            edited("make_agent", "board.hero is None", "danger_zone(board, board.hero)"),
+        ),
+    ],
+}

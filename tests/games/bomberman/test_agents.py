@@ -1,0 +1,76 @@
+from random import Random
+
+import pytest
+
+from coursekit.arena.match import play
+from coursekit.core.budget import Budget, Meter
+from coursekit.games import bomberman
+from coursekit.games.bomberman import threats
+from coursekit.games.bomberman.article import Weights, plan
+from coursekit.games.bomberman.files import FUSE, classic
+from coursekit.games.bomberman.maps import puzzle
+from coursekit.games.bomberman.memory import Memory
+from coursekit.games.bomberman.outlook import Outlook
+from coursekit.games.bomberman.plans import Prices
+from coursekit.games.bomberman.state import still
+from coursekit.grading.bomberman_cases import random_boards
+from tests.support import coursekit_json
+
+
+def test_the_article_bombs_a_chopper_that_stands_still_and_makes_do_on_a_small_budget():
+    for seed in range(4):
+        _, last = plan(still(puzzle(seed)), Weights(), Meter(Budget()))[-1]
+        assert last.alive and last.bombed
+    assert plan(still(classic(9, choppers=[(7, 1)])), Weights(), Meter(Budget(work=1)))[0][0] == "RIGHT"
+
+
+def test_the_compiled_forecast_is_the_plain_one():
+    for board in random_boards(Random(1), 20):
+        headings = dict(zip(board.choppers, [None, (1, 0)], strict=True))
+        compiled = Outlook(board, headings, Prices()).choppers
+        for t, chances in enumerate(threats.forecast(board, headings)):
+            assert all(abs(compiled[t, y * board.size + x] - p) < 0.005 for (x, y), p in chances.items())
+
+
+def test_every_plan_can_be_walked_and_outlives_its_bomb():
+    bombs = 0
+    for board in random_boards(Random(2), 60):
+        planned = Outlook(board, {}, Prices()).plan(board.hero, reloading=0)
+        state = still(classic(board.size, board.hero, crates=board.crates))
+        for command, cell in zip(planned.commands, planned.path[1:], strict=True):
+            state = state.after(command)
+            assert (state.hero, state.alive) == (cell, True)
+        if planned.bomb_tick is not None:
+            bombs += 1
+            assert len(planned.commands) > planned.bomb_tick + FUSE and not state.bombs
+    assert bombs > 40
+
+
+def test_memory_sees_what_the_board_hides():
+    memory = Memory()
+    memory.see(str(classic(7, (5, 5), choppers=[(1, 1)], bombs={(2, 1): 3})))
+    assert memory.see(str(classic(7, (5, 5), choppers=[(2, 1)]))).bombs == {(2, 1): 2}
+    assert memory.headings == {(2, 1): (1, 0)}
+
+
+def test_the_champion_digs_itself_out_or_dies_to_get_out():
+    for crates, deaths in (([(4, 1), (3, 3), (1, 2)], 0), ([(2, 1), (1, 2)], 1)):
+        text = "crates=0\n" + str(classic(9, choppers=[(7, 7)], crates=crates))
+        tally = play(bomberman.new_game(text), [bomberman.champion], ticks=28).state.tally()
+        assert tally["wall"] >= 1 and tally["death"] == deaths
+
+
+def test_the_champion_from_the_command_line():
+    [alone] = coursekit_json("play", "bomberman", "--ticks", "300")["games"]
+    assert alone["choppers"] >= 9 and alone["deaths"] <= 1 and alone["won"]
+    assert coursekit_json("play", "bomberman", "--ticks", "200", "--opponent", "champion")["games"][0][
+        "choppers"
+    ]
+
+
+@pytest.mark.slow
+def test_the_champions_strength():
+    games = coursekit_json("play", "bomberman", "--games", "20")["games"]
+    assert (
+        sum(game["choppers"] for game in games) >= 30 * 20 and sum(game["deaths"] for game in games) <= 2 * 20
+    )
