@@ -10,7 +10,17 @@ from coursekit.core.scene import Scene, arrow
 from coursekit.games.gems import baselines
 from coursekit.games.gems.rules import MOVES, Cell
 from coursekit.games.gems.scene import coordinates
-from coursekit.grading.exercise import Answer, Case, Criterion, Exercise, Mistake, Wrong, each, prediction
+from coursekit.grading.exercise import (
+    NO_RETURN,
+    Answer,
+    Case,
+    Criterion,
+    Exercise,
+    Mistake,
+    Wrong,
+    each,
+    prediction,
+)
 
 WIDTH, HEIGHT = 7, 4
 STEPS = ("up", "down", "left", "right")
@@ -23,10 +33,6 @@ SIDEWAYS = Mistake(
     "steps along the wrong axis",
     "The robot is already level with the gem in that direction. A position is (x, y): x decides "
     "between left and right, y between up and down, and when one is equal the other has to decide.",
-)
-NO_RETURN = Mistake(
-    "returns nothing",
-    "Every branch needs a `return`. Printing shows a word to you, but does not hand it to the robot.",
 )
 NOT_A_STEP = Mistake("not one of the four words", 'Return "up", "down", "left" or "right", in lower case.')
 

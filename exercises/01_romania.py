@@ -15,6 +15,7 @@ from coursekit.games.routes import romania
 from coursekit.games.routes.road_scene import road_scene
 from coursekit.games.routes.roads import Errands, RoadMap, TourProblem
 from coursekit.grading.exercise import (
+    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -23,9 +24,9 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
-    is_number,
     ladder,
     prediction,
+    require_number,
 )
 from coursekit.grading.searches import (
     BACKWARDS,
@@ -42,11 +43,6 @@ from coursekit.grading.searches import (
 
 # ---------------------------------------------------------------------------------------- path_to
 
-NO_RETURN = Mistake(
-    "returns nothing",
-    "A function gives None unless it ends in a `return` with a value. Beware that `list.reverse()` and "
-    "`list.append()` change the list and give None.",
-)
 PAST_THE_START = Mistake(
     "walks past the start",
     "The start came from nowhere, so it is not a key of `came_from`. That is how you know to stop.",
@@ -633,11 +629,7 @@ def asker(answer: Answer) -> Callable[[Errands], float]:
     @cache
     def h(state: Errands) -> float:
         try:
-            value = answer(*state, unsent.pop() if unsent else None, lines=ESTIMATE_LINES)
-            if not is_number(value):
-                raise Wrong(
-                    f"It returned {value!r:.60}, which is not a number.", NO_RETURN if value is None else None
-                )
+            value = require_number(answer(*state, unsent.pop() if unsent else None, lines=ESTIMATE_LINES))
         except Wrong as wrong:
             raise about(state, wrong) from None
         return value
@@ -685,8 +677,7 @@ def judge_tours(answer: Answer, rng: Random) -> Credit:
         f"Score: {score:g}. On {TOURS} tours, A* expanded {theirs:,} states with your estimate and "
         f"{blind:,} with none."
     )
-    credit = ladder(score, RUNGS, summary)
-    return credit if credit.points == len(RUNGS) else replace(credit, mistake=TOO_TIMID)
+    return ladder(score, RUNGS, summary, TOO_TIMID)
 
 
 tour_estimate = Exercise(

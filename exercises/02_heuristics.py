@@ -17,6 +17,7 @@ from coursekit.games.routes.grid import DIAGONAL, OPEN, STRAIGHTS, WALL, Cell, D
 from coursekit.games.routes.grid_scene import grid_scene, result_scene, ring, step_arrow
 from coursekit.games.routes.road_scene import fault_marks
 from coursekit.grading.exercise import (
+    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -25,22 +26,13 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
-    is_number,
     ladder,
     prediction,
+    require_number,
 )
 from coursekit.grading.searches import Run, Trip, random_trips, search_driver, sketch
 
-NO_RETURN = Mistake("returns nothing", "A function gives None unless it reaches a `return` with a value.")
 SEARCHES = {"best_first": search.best_first, "astar": search.astar}
-
-
-def number(value: Any) -> float:
-    if not is_number(value):
-        raise Wrong(
-            f"It returned {value!r:.60}, which is not a number.", NO_RETURN if value is None else None
-        )
-    return value
 
 
 # ----------------------------------------------------------------------------------------- octile
@@ -98,7 +90,7 @@ def any_pairs(rng: Random) -> Iterator[Pair]:
 
 
 def measures_exactly(answer: Answer, pair: Pair) -> None:
-    value, truth = number(answer(pair.a, pair.b)), distances.octile(pair.a, pair.b)
+    value, truth = require_number(answer(pair.a, pair.b)), distances.octile(pair.a, pair.b)
     if math.isclose(value, truth, abs_tol=1e-6):
         return
     dx, dy = pair.b[0] - pair.a[0], pair.b[1] - pair.a[1]
@@ -276,7 +268,7 @@ def sort_key(answer: Answer) -> Callable[[float, float], tuple[float, ...]]:
     @cache
     def key(g: float, h: float) -> tuple[float, ...]:
         value = answer(g, h)
-        return tuple(map(number, value if isinstance(value, list | tuple) else [value]))
+        return tuple(map(require_number, value if isinstance(value, list | tuple) else [value]))
 
     return key
 
@@ -643,7 +635,7 @@ def prepared(answer: Answer, grid: Grid) -> Callable[[Cell, Cell], float]:
     @cache
     def estimate(a: Cell, b: Cell) -> float:
         try:
-            return number(answer(a, b, lines=ESTIMATE_LINES))
+            return require_number(answer(a, b, lines=ESTIMATE_LINES))
         except Wrong as wrong:
             wrong.case, wrong.scene = (
                 f"We asked for the estimate from {a} to {b}.",
@@ -692,8 +684,7 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
         f"Score: {score:g}. On {MAZES * WALKS} walks, A* expanded {theirs:,} cells with your "
         f"estimate and {usual:,} with octile."
     )
-    credit = ladder(score, RUNGS, summary)
-    return credit if credit.points == len(RUNGS) else replace(credit, mistake=TOO_TIMID)
+    return ladder(score, RUNGS, summary, TOO_TIMID)
 
 
 make_estimate = Exercise(

@@ -16,6 +16,7 @@ from coursekit.games.bomberman.hunt import Hunt
 from coursekit.games.bomberman.state import State, still, warm_up
 from coursekit.grading.bomberman_cases import Position, describe, emptier, is_cell, open_cells, random_boards
 from coursekit.grading.exercise import (
+    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -27,16 +28,17 @@ from coursekit.grading.exercise import (
     is_number,
     ladder,
     prediction,
+    require_number,
 )
 from coursekit.grading.searches import Trip, sketch
-
-NO_RETURN = Mistake("returns nothing", "A function gives None unless it reaches a `return` with a value.")
 
 # ------------------------------------------------------------------------------------------ blast
 
 FORGETS_CENTRE = Mistake("leaves out the bomb's own cell", "The blast starts where the bomb is.")
 WRONG_REACH = Mistake(
-    "the rays are the wrong length", "Each covers the cells at distance 1, 2 and 3. `range(1, 3)` stops at 2."
+    "the rays are the wrong length",
+    "Each covers the cells at distance 1, 2 and 3. `range(1, 3)` stops at 2, and `range(4)` begins on "
+    "the bomb itself.",
 )
 INTO_WALL = Mistake(
     "the blast enters a wall",
@@ -290,7 +292,8 @@ successors = Exercise(
 
 MARTYR = Mistake("accepts a dead hero", "Bombing a chopper does not count if the same blast takes you.")
 WANTS_THEM_ALL = Mistake(
-    "waits for every chopper", "One is enough. `state.bombed` holds the choppers hit in this tick."
+    "asks for the wrong number of choppers",
+    "One is enough, and two are fine. `state.bombed` holds the choppers hit in this tick.",
 )
 ANY_BANG = Mistake(
     "accepts a state in which no chopper was hit",
@@ -304,6 +307,7 @@ def endings(rng: Random) -> Iterator[Position]:
     prey = (rng.randint(2, 4), 1)
     yield Position(classic(7, choppers=[prey]), HIT_AND_RUN)
     yield Position(classic(7, choppers=[prey, (5, 5)]), HIT_AND_RUN)
+    yield Position(classic(7, choppers=[prey, (1, 4)]), HIT_AND_RUN)
     yield Position(classic(7, choppers=[prey]), ("ACT", *["STOP"] * 4))
     yield Position(classic(7, choppers=[(5, 5)], crates=[prey]), HIT_AND_RUN)
     for done in range(len(HIT_AND_RUN)):
@@ -357,8 +361,9 @@ NEAR_MISSES = [
     (
         lambda command, state: step_cost(command, state, Weights(near_bomb=0)),
         Mistake(
-            "leaves out the fear of bombs",
-            "It is paid in every state that has a bomb, including the one straight after `ACT`.",
+            "the fear of bombs comes to 0",
+            "It is paid in every state that has a bomb, including the one straight after `ACT`. Round "
+            "down last, after multiplying.",
         ),
     ),
     (
@@ -367,6 +372,10 @@ NEAR_MISSES = [
     ),
 ]
 UNROUNDED = Mistake("does not round down", "Each term is rounded down by itself. Use `//`.")
+AIM_IS_OFF = Mistake(
+    "the price of a distant bomb is off",
+    "It uses the *nearest* chopper, and divides by the whole of (2 * size).",
+)
 FEAR_IS_OFF = Mistake(
     "the fear term is off",
     "Check the brackets: it is (6 − fuse) on top, and the whole of (distance + 1) is squared.",
@@ -374,6 +383,9 @@ FEAR_IS_OFF = Mistake(
 
 
 def priced_steps(rng: Random) -> Iterator[Position]:
+    # These come before any ACT, so that a slip in the second term shows by itself.
+    near = classic(7, choppers=[(5, 1)])
+    yield from (Position(near, ("ACT", "DOWN")), Position(near, ("ACT", "DOWN", "DOWN")))
     far = classic(9, choppers=[(7, 5)])
     for commands in (
         ["RIGHT"],
@@ -395,10 +407,15 @@ def charges_rightly(answer: Answer, position: Position) -> None:
     if not is_number(cost):
         raise Wrong(f"It returned {cost!r:.60}, which is not a number.", NO_RETURN if cost is None else None)
     if cost != truth:
+        terms = " + ".join(
+            f"{step_cost(command, state, Weights(*w)):g}" for w in ((1, 0, 0), (0, 20, 0), (0, 0, 30))
+        )
         mistakes = [mistake for formula, mistake in NEAR_MISSES if formula(command, state) == cost]
-        mistakes += [UNROUNDED] * (0 < cost - truth < 2 and cost % 1 > 0) + [FEAR_IS_OFF] * bool(state.bombs)
+        mistakes += [UNROUNDED] * (0 < cost - truth < 2 and cost % 1 > 0) + [
+            FEAR_IS_OFF if command != "ACT" else AIM_IS_OFF
+        ] * bool(state.bombs)
         raise Wrong(
-            f"For {command!r} it charges {cost:g}, but the article charges {truth:g}.",
+            f"For {command!r} it charges {cost:g}, but the article charges {terms}.",
             next(iter(mistakes), None),
         )
 
@@ -431,7 +448,7 @@ SKIPS_GOAL = Mistake(
 )
 COST_SO_FAR = Mistake(
     "does not compare with the cost that remains",
-    "h estimates what is left, so add up the steps *after* the state.",
+    "h estimates what is left, so add up every step from the state onward, beginning with `costs[i]`.",
 )
 FLAGS_EQUALITY = Mistake(
     "accuses an exact estimate", "An estimate may equal the truth. It may not exceed it."
@@ -553,12 +570,7 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
         @cache
         def h(state: State, board: Board = board) -> float:
             try:
-                value = answer(str(board), state.data.hex(), lines=ESTIMATE_LINES)
-                if not is_number(value):
-                    raise Wrong(
-                        f"It returned {value!r:.60}, which is not a number.",
-                        NO_RETURN if value is None else None,
-                    )
+                value = require_number(answer(str(board), state.data.hex(), lines=ESTIMATE_LINES))
             except Wrong as wrong:
                 raise about(state, wrong) from None
             return value
@@ -572,18 +584,18 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
         search.best_first(guided, lambda state, g: search.deepest_first(g, max(0, h(state))))
         theirs, blind = theirs + len(guided.expanded), blind + len(unguided.expanded)
     score = round(100 * theirs / blind, 1)
-    credit = ladder(
+    return ladder(
         score,
         RUNGS,
         f"Score: {score:g}. On {PUZZLES} boards, A* expanded {theirs:,} states with your estimate and "
         f"{blind:,} with none.",
+        TOO_TIMID,
     )
-    return credit if credit.points == len(RUNGS) else replace(credit, mistake=TOO_TIMID)
 
 
 def about(state: State, wrong: Wrong) -> Wrong:
     wrong.case, wrong.scene = (
-        f"In the state {state}, with choppers at {list(state.serials)}.",
+        f"In the state {state}, where `choppers` is {state.choppers}.",
         scene.still_life(state.scene()),
     )
     return wrong
@@ -612,7 +624,7 @@ ticks_left = Exercise(
     ],
     driver=estimate_driver,
     uses={"steps_apart": hunt.steps_apart, "blast": hunt.blast},
-    symptoms={"empty": AT_THE_GOAL},
+    symptoms={"empty|IndexError|not enough values": AT_THE_GOAL},
     warm_up=warm_up,
 )
 

@@ -18,6 +18,7 @@ from coursekit.games.bomberman.state import warm_up
 from coursekit.games.bomberman.threats import ESCAPE, Belief, Heading
 from coursekit.grading.bomberman_cases import describe, is_cell, open_cells, random_boards
 from coursekit.grading.exercise import (
+    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -32,7 +33,6 @@ from coursekit.grading.exercise import (
 )
 from coursekit.grading.guard import untraced
 
-NO_RETURN = Mistake("returns nothing", "A function gives None unless it reaches a `return` with a value.")
 LEFT, RIGHT, UP, DOWN = MOVES.values()
 
 
@@ -195,9 +195,9 @@ def gives_the_odds(answer: Answer, case: Wanderer) -> None:
         clues = [
             (case.cell in truth, BOXED_IN),
             (not all(map(case.board.is_open, chances)), INTO_SOLID),
+            (math.isclose(chances.get((x + dx, y + dy), 0), threats.KEEPS_GOING), NO_SECOND_CHANCE),
             (abs(sum(chances.values()) - 1) > 1e-6, LEAKS),
             ((x - dx, y - dy) in truth.keys() - chances.keys(), NO_REVERSING),
-            (math.isclose(chances.get((x + dx, y + dy), 0), threats.KEEPS_GOING), NO_SECOND_CHANCE),
         ]
         finding = (
             f"It gives {cell} a chance of {chances.get(cell, 0):.3g}, but the truth is "
@@ -327,7 +327,7 @@ SHORT_SIGHTED = Mistake(
     "The safest first step may lead into a trap. At each tick keep the best way to *every* cell, and "
     "choose only at the end.",
 )
-RESTLESS = Mistake("cannot stand still", "Staying put is a step too, and often the safest.")
+RESTLESS = Mistake("cannot stand still", "Staying put is a step too, even on a bomb, and often the safest.")
 WRONG_LENGTH = Mistake(
     "the walk has the wrong length", "It holds the start, and then one cell for each tick."
 )
@@ -381,6 +381,8 @@ def gauntlets(rng: Random) -> Iterator[Gauntlet]:
     yield Gauntlet(corner, [dict.fromkeys(everywhere, 0.5), dict.fromkeys(everywhere, 0.2)])
     yield Gauntlet(corner, [{(2, 1): 0.1}, {cell: 0.9 for cell in everywhere if cell != (3, 1)}])
     yield Gauntlet(classic(5, bombs={(2, 1): 4}), [{(1, 1): 0.5, (1, 2): 0.2}])
+    yield Gauntlet(classic(5, bombs={(1, 1): 4}), [{(2, 1): 0.9, (1, 2): 0.9}])
+    yield Gauntlet(corner, [dict.fromkeys(everywhere, 1.0)])
     for board in random_boards(rng, 15):
         yield Gauntlet(replace(board, choppers=()), random_risks(rng, board, rng.randint(2, 4)))
 
@@ -468,9 +470,12 @@ safest_walk = Exercise(
     driver=board_driver,
     library=threats.safest_walk,
     symptoms={
+        "empty": Mistake(
+            "drops the doomed walks", "Every walk may have a chance of 0. One of them is still the answer."
+        ),
         "KeyError": Mistake(
             "expects a risk for every cell", "A cell that is not listed is safe. Use `risk.get(cell, 0)`."
-        )
+        ),
     },
 )
 
@@ -514,7 +519,7 @@ escape = Exercise(
         ),
         (
             "how do I copy and change them?",
-            "`replace(board, bombs={...})` gives a new board. `risks[4] | {cell: 1 for cell in ...}` "
+            "`replace(board, bombs={cell: 5})` gives a new board. `risks[4] | {cell: 1 for cell in ...}` "
             "gives a new dictionary.",
         ),
     ],
@@ -587,15 +592,11 @@ def judge_games(answer: Answer, rng: Random) -> Credit:
             raise wrong from None
         choppers, deaths = choppers + runner.state.tally()["chopper"], deaths + runner.state.tally()["death"]
     score = choppers - DEATH_PENALTY * deaths
-    credit = ladder(
+    return ladder(
         score,
         RUNGS,
         f"Score: {score}. In {GAMES} games of {TICKS} ticks, choppers bombed: {choppers}, deaths: {deaths}.",
-    )
-    return (
-        credit
-        if credit.points == len(RUNGS)
-        else replace(credit, mistake=RECKLESS if deaths > GAMES else PACIFIST)
+        RECKLESS if deaths > GAMES else PACIFIST,
     )
 
 

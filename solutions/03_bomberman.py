@@ -1,9 +1,10 @@
 # %% [markdown]
 # # 3 · Bomberman as a search problem
 #
-# In April 2014, a programmer who had just learned A\* wrote a blog post about entering it in an online
-# Bomberman contest. The post says that before you write any code, you must answer four questions. What
-# are the successors? What is the goal? What does a step cost? And what is the heuristic?
+# In April 2014, a programmer who had learned A\* in an online course wrote a blog post about entering
+# it in an online Bomberman contest. The post says that before you write any code, you must answer
+# four questions. What are the successors? What is the goal? What does a step cost? And what is the
+# heuristic?
 #
 # Today we rebuild that agent, on the contest's exact rules. You will not change one line of your A\*.
 # **All the intelligence is going to come from how you describe the problem**, and so are all the bugs.
@@ -73,7 +74,8 @@ board.hero, board.choppers, (3, 2) in board.crates, (2, 2) in board.walls
 #
 # A blast covers the bomb's cell, and a ray of up to three cells in each of the four directions. A ray ends
 # **just before** a wall. It ends **on** the first crate, chopper or hero, which takes the hit and shields
-# what is behind it. Return the set of cells covered. `MOVES.values()` holds the four `(dx, dy)`.
+# what is behind it. Return the set of cells covered. `MOVES.values()` holds the four `(dx, dy)`, and
+# `board.hero` is `None` on a board with no living hero.
 #
 # <!-- hints: blast -->
 
@@ -138,9 +140,9 @@ state.hero, state.alive, state.bombs
 # ### Exercise 2: what can happen next
 # *About 10 minutes.*
 #
-# `ACTIONS` holds the six commands. Return a list of `(command, next state)` pairs, with one pair for each
-# **different** state in which the hero is still **alive**. Where several commands have the same result, any
-# one of them will do.
+# `ACTIONS` holds the six commands. Return a list of `(command, next state)` pairs, for the states in
+# which the hero is still **alive**, with **no state listed twice**. Where several commands have the
+# same result, any one of them will do.
 #
 # <!-- hints: successors -->
 
@@ -168,7 +170,8 @@ check("successors", successors)
 # ## Question two: what is the goal?
 #
 # In Romania the goal was one place. Here it is a *condition*, and thousands of states meet it. The post's
-# answer is "a bombed chopper". `state.bombed` holds the choppers that were hit in this tick.
+# answer is "a bombed chopper". `state.bombed` holds the choppers that were hit in this tick, and
+# `state.choppers` the rest.
 #
 # ### Exercise 3: knowing when you have won
 # *About 3 minutes.*
@@ -180,7 +183,7 @@ check("successors", successors)
 
 # %%
 def is_goal(state):
-    """Whether a chopper has just been bombed by a hero who lived to see it."""
+    """Whether the hunt has ended well."""
     # BEGIN SOLUTION
     return state.alive and len(state.bombed) > 0
     # END SOLUTION
@@ -195,7 +198,8 @@ def is_goal(state):
 check("is_goal", is_goal)
 
 # %% [markdown]
-# That is already a search problem, if every tick costs 1 and h is 0.
+# That is already a search problem, if every tick costs 1 and h is 0. `Hunt(start, successors,
+# is_goal)` packs the pieces into the shape that your A\* expects.
 #
 # ### Predict
 #
@@ -222,7 +226,8 @@ bomberman.solve(Hunt(still(sealed), my_successors, my_is_goal), search=astar)
 #
 # Counting ticks gives a daredevil, who is happy to stand beside a bomb until the last moment. The
 # post wanted better manners, and put a price on each of three things. All are measured in the state
-# **after** the command, with `steps_apart(a, b)` for distance, and each is rounded down.
+# **after** the command, with `steps_apart(a, b)` for the Manhattan distance and `state.size` for the
+# width of the board, and each is rounded down.
 #
 # | When | Pay | To discourage |
 # |---|---|---|
@@ -338,11 +343,9 @@ from coursekit.algorithms.search import steps_along
 my_step_cost = check.mine("step_cost")
 hunts = [Hunt(still(maps.puzzle(seed)), cost=my_step_cost) for seed in range(12)]
 path = list(astar(hunts[1], lambda state: 0))
-costs = [cost for command, cost in steps_along(hunts[1], path)]
-[
-    (state, article_h(state))
-    for state in check.mine("overestimates_on")(path, costs, article_h)
-]
+costs = [cost for command, cost in steps_along(hunts[1], path)]  # one per step
+for state in check.mine("overestimates_on")(path, costs, article_h):
+    print(state, "has h =", article_h(state))
 
 # %% [markdown]
 # There is your proof: the heuristic is **not admissible**. Does one state matter? Let's race it

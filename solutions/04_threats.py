@@ -207,10 +207,12 @@ bomberman.watch_forecast(town, {(1, 5): (1, 0)}, check.mine("spread"))
 #
 # ## Between the raindrops
 #
-# You die if you step onto a chopper, or if one steps onto you. `forecast` calls `spread` again and
-# again, and `risks_ahead` adds up those two dangers, along with any blast that is due. The result is
-# one dictionary for each coming tick: `risks[0]` is the chance of dying on each cell in the next
-# tick, `risks[1]` in the one after.
+# `forecast(board, headings)` calls `spread` again and again. `chances[0]` is where the choppers are
+# now, and `chances[5]` is where they may be in five ticks.
+#
+# You die if you step onto a chopper, or if one steps onto you. `risks_ahead` adds up those two
+# dangers, along with any blast that is due. It has no entry for now, so `risks[0]` is the chance of
+# dying on each cell in the next tick, and `risks[1]` in the one after.
 
 # %%
 pincer = classic(9, hero=(4, 3), choppers=[(1, 3), (7, 3)], crates=[(3, 2), (5, 4)])
@@ -234,8 +236,8 @@ bomberman.show(
 #
 # Return `(chance, walk)` for the walk with the best chance of living through every tick of `risks`.
 # The walk is a list of cells: `start`, and then one for each tick. At each tick the hero stays put,
-# or steps to a neighbour that is not in `board.bombs`. A cell that is missing from a tick's
-# dictionary is safe.
+# or steps to a neighbour that is not in `board.bombs`, which maps each bomb's cell to its fuse. A
+# cell that is missing from a tick's dictionary is safe. If every walk is fatal, any will do.
 #
 # <!-- hints: safest_walk -->
 
@@ -289,7 +291,8 @@ bomberman.watch_walk(pincer, chances, chance, walk)
 # Suppose that the hero places a bomb now and takes a first step in the same tick, which the command
 # `"ACT,LEFT"` does. Return `(chance, walk)` for the safest walk through all seven ticks of `risks`.
 # The bomb blocks its cell, and in the fifth tick every cell of `danger_zone(board, board.hero)` is
-# certain death. Leave `risks` as you found it.
+# certain death. Leave `risks` as you found it. A board cannot be changed, but `replace(board,
+# bombs=...)` makes a new one.
 #
 # <!-- hints: escape -->
 
@@ -385,11 +388,14 @@ bomberman.compare(champions, ticks=300)
 # ## Challenge: into the storm
 # *Open-ended. Allow 20 minutes.*
 #
-# Put your pieces together into an agent. `make_agent` is called once for each game, and returns a
-# function from a board string to a command. We have begun it with a `Memory`, which keeps the
-# headings, and the fuses that a chopper is standing on. Tell it with `memory.placed(cell)` when you
-# place a bomb; `memory.reloading` is 0 when you have one to place. `command_for(here, there,
-# bomb=True)` spells a command.
+# Put your pieces together into an agent. `make_agent` is called once for each game, and returns a function
+# from a board string to a command. We have begun it with a `Memory`, which remembers what one board does
+# not show.
+#
+# - `memory.headings` is ready to pass to `forecast`.
+# - `memory.reloading` is 0 when you have a bomb to place. Call `memory.placed(cell)` when you place one.
+# - `command_for(here, there)` spells the command for a step. With `bomb=True`, it bombs first.
+# - `board.hero` is `None` for one tick after a death.
 #
 # Your score is the choppers bombed, less 2 for each death, over eight seeded games of 100 ticks. There
 # is a point each for reaching **5**, **12** and **20**. Our solution scores **58**, and it never

@@ -35,6 +35,13 @@ class Mistake:
     advice: str
 
 
+NO_RETURN = Mistake(
+    "returns nothing",
+    "A function gives None unless it ends in a `return` with a value. Printing is not returning, and "
+    "`list.reverse()` and `list.append()` change the list but give None.",
+)
+
+
 class Case:
     """One question. Subclasses hold its data, and say how to show it and how to simplify it."""
 
@@ -129,7 +136,7 @@ def each(cases: Callable[[Random], Iterable[AnyCase]], test: Callable[[Answer, A
 
     def shrink(answer: Answer, case: AnyCase, wrong: Wrong) -> Wrong:
         candidates = iter(case.smaller())
-        for _ in range(MAX_SHRINKS if wrong.fault in ("", "error", "stopped") else 0):
+        for _ in range(MAX_SHRINKS if wrong.fault in ("", "error", "stopped", "runaway") else 0):
             if (candidate := next(candidates, None)) is None:
                 break
             other = attempt(answer, candidate)
@@ -145,16 +152,27 @@ def each(cases: Callable[[Random], Iterable[AnyCase]], test: Callable[[Answer, A
     return judge
 
 
-def ladder(score: float, rungs: Sequence[float], summary: str, scene: Scene | None = None) -> Credit:
-    """A point for each rung that the score reaches. Rungs run from easiest to hardest."""
+def ladder(score: float, rungs: Sequence[float], summary: str, mistake: Mistake | None = None) -> Credit:
+    """A point for each rung that the score reaches. Rungs run from easiest to hardest.
+
+    `mistake` is named if any is missed.
+    """
     lower_is_better = rungs[-1] < rungs[0]
     missed = [rung for rung in rungs if (score > rung if lower_is_better else score < rung)]
     advice = f" The next point is at {missed[0]:g}." if missed else ""
-    return Credit(len(rungs) - len(missed), summary + advice, scene)
+    return Credit(len(rungs) - len(missed), summary + advice, mistake=mistake if missed else None)
 
 
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and value == value
+
+
+def require_number(value: Any) -> float:
+    if not is_number(value):
+        raise Wrong(
+            f"It returned {value!r:.60}, which is not a number.", NO_RETURN if value is None else None
+        )
+    return float(value)
 
 
 def prediction(name: str, title: str, truth: str | float, why: str, choices: Sequence[str] = ()) -> Exercise:

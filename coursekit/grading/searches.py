@@ -19,6 +19,7 @@ from coursekit.grading.exercise import Answer, Case, Mistake, Wrong, is_number
 
 COLUMN_WIDTH, ROW_HEIGHT = 105, 80
 QUESTIONS_PER_PLACE = 200
+LINES = 150_000  # plenty for fifteen places, and few enough that a runaway can be shrunk quickly
 
 CIRCLES = Mistake(
     "goes round in circles",
@@ -205,7 +206,9 @@ class Run:
         self.questions, self.saw_goal = 0, False
         arguments = self._is_goal, self._successors, *([self._guide] if guide else []), *extras
         try:
-            self.path = self._checked(answer(trip.start, None if sealed else trip.goal, *arguments))
+            self.path = self._checked(
+                answer(trip.start, None if sealed else trip.goal, *arguments, lines=LINES)
+            )
         except Wrong as wrong:
             if self.false_g and wrong.fault != "forbidden":  # it happened first, so it is the root
                 wrong.mistake = self.false_g.mistake

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from tqdm.auto import tqdm
@@ -31,10 +32,14 @@ SMALL = "size=13 choppers=4 crates=8"
 STEPS_PER_SECOND = 2
 
 
+@cache
 def get_ready() -> None:
-    """Compile the game, with a word of explanation if that takes a while."""
-    with tqdm(total=1, leave=False, bar_format="Compiling Bomberman. Only the first time is slow…{bar}"):
+    """Compile the game, with a word of explanation while that lasts."""
+    with tqdm(
+        total=1, leave=False, bar_format="Compiling Bomberman. Only the first time is slow…{bar}"
+    ) as progress:
         bomberman.warm_up()
+        progress.update()
 
 
 def _agent(player: Player) -> Agent | PerGame:
@@ -62,7 +67,10 @@ def play(*rivals: Player, on: str = SMALL, seed: int = 0) -> LivePlay:
     game, others = _game(on, 1 + len(rivals)), list(map(_agent, rivals))
 
     def new_match(keyboard: Keyboard, number: int) -> Runner:
-        return Runner(game, [at_the_keys(keyboard), *others], seed + number, Budget(), film=True)
+        runner = Runner(game, [at_the_keys(keyboard), *others], seed + number, Budget(), film=True)
+        keyboard.tapped.clear()
+        runner.tick()  # the choppers and crates appear in the first
+        return runner
 
     return LivePlay(
         new_match,
@@ -179,7 +187,7 @@ def watch_forecast(
         .plus(stats=(("ticks ahead", str(t)), ("best guess", f"{max(now.values()):.0%}")))
         for t, now in enumerate(chances)
     )
-    return Replay(scenes, "Where will it be?", per_second=STEPS_PER_SECOND, poster=4)
+    return Replay(scenes, "Where will it be?", per_second=STEPS_PER_SECOND, poster=min(5, ticks))
 
 
 def watch_walk(

@@ -25,7 +25,13 @@ EXAMPLE = classic(11, (3, 3), choppers=[(9, 3), (5, 9)], crates=[(5, 3), (3, 6),
 
 def _slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
     return ipywidgets.FloatSlider(
-        value, min=low, max=high, step=step, description=label, readout_format="g", continuous_update=False
+        value,
+        min=low,
+        max=high,
+        step=step,
+        description=label,
+        readout_format=".0f" if step >= 1 else ".2f",
+        continuous_update=False,
     )
 
 

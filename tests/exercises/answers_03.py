@@ -115,8 +115,15 @@ WRONG = {
         ),
     ],
     "is_goal": [
+        (
+            "asks for the wrong number of choppers",
+            "def is_goal(state): return state.alive and len(state.bombed) == 1",
+        ),
         ("accepts a dead hero", "def is_goal(state): return bool(state.bombed)"),
-        ("waits for every chopper", "def is_goal(state): return state.alive and not state.choppers"),
+        (
+            "asks for the wrong number of choppers",
+            "def is_goal(state): return state.alive and not state.choppers",
+        ),
         (
             "accepts a state in which no chopper was hit",
             "def is_goal(state): return state.alive and bool(state.blast)",
@@ -125,7 +132,8 @@ WRONG = {
     "step_cost": [
         ("charges for waiting", edited("step_cost", '0 if command == "STOP" else 1', "1")),
         ("leaves out the price of a distant bomb", edited("step_cost", 'command == "ACT"', "False")),
-        ("leaves out the fear of bombs", edited("step_cost", "in state.bombs", "in ()")),
+        ("the fear of bombs comes to 0", edited("step_cost", "in state.bombs", "in ()")),
+        ("the price of a distant bomb is off", edited("step_cost", "(2 * state.size)", "2 * state.size")),
         ("does not round down", edited("step_cost", "//", "/")),
         ("the fear term is off", edited("step_cost", "(6 - bomb.fuse)", "bomb.fuse")),
     ],

@@ -131,6 +131,18 @@ WRONG = {
             edited("safest_walk", "chance * (1 - risk.get(to, 0))", "chance - risk.get(to, 0)"),
         ),
         ("misses a safer walk", edited("safest_walk", *GREEDY)),
+        (
+            "cannot stand still",
+            edited("safest_walk", "[cell, *steps]", "[cell] * (cell not in board.bombs) + steps"),
+        ),
+        (
+            "drops the doomed walks",
+            edited(
+                "safest_walk",
+                "to not in reached or alive > reached[to][0]",
+                "alive > reached.get(to, [0])[0]",
+            ),
+        ),
         ("cannot stand still", edited("safest_walk", "[cell, *steps]", "steps")),
         ("the walk has the wrong length", edited("safest_walk", "[start])", "[])")),
         ("walks onto a bomb", edited("safest_walk", " if near not in board.bombs", "")),

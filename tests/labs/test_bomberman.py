@@ -17,7 +17,7 @@ def test_a_quick_tap_is_not_lost_and_a_held_key_repeats():
 
 
 def test_an_opponent_that_crashes_stops_the_game_with_a_message():
-    live = bomberman.play(lambda board: 1 / 0)
+    live = bomberman.play(lambda board: 1 / 0 if "&" in board else "STOP")
 
     async def click():
         live.on_key("focus", "")

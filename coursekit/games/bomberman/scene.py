@@ -77,8 +77,8 @@ def bomb(cell: Cell, fuse: int) -> list[Shape]:
 
 def flame(cell: Cell) -> list[Shape]:
     return [
-        Rect(*cell, 1, 1, 0.15, fill=ORANGE, alpha=0.85),
-        Polygon(_star(cell, 4, 0.42, 0.16), fill=YELLOW),
+        Rect(*cell, 1, 1, 0.15, fill=ORANGE, alpha=0.5),
+        Polygon(_star(cell, 4, 0.34, 0.11), fill=YELLOW),
     ]
 
 

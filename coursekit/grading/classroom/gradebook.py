@@ -48,7 +48,7 @@ class Gradebook:
             self._read_canvas(column, lesson_titles)
         else:
             self._read_moodle(column)
-        self._by_id = {person.id: person for person in self.roster}
+        self._by_id = {person.id.removesuffix(".0"): person for person in self.roster}
 
     @property
     def title(self) -> str:
@@ -57,7 +57,7 @@ class Gradebook:
     def find(self, student: str, platform_id: str) -> Enrolled | None:
         """By id where there is one. Otherwise by name, login or email, if that fits just one person."""
         if platform_id:
-            return self._by_id.get(platform_id)
+            return self._by_id.get(platform_id.removesuffix(".0"))  # as a spreadsheet may write it
         people = set().union(*(self._known_as.get(key, ()) for key in _keys(student)))
         return people.pop() if len(people) == 1 else None
 
@@ -72,6 +72,10 @@ class Gradebook:
         self.sheet.save_as(path)
 
     def _enrol(self, person: Enrolled, out_of: str, aliases: Sequence[str]) -> None:
+        if out_of and number(out_of) is None:
+            raise InputError(
+                f"{self.sheet.path}: the maximum for {self.title!r} is {out_of!r}, which is not a number."
+            )
         self.roster.append(person)
         self._out_of[person.row] = out_of
         for alias in filter(
@@ -147,7 +151,7 @@ class Gradebook:
                 beside = "" if sheet.column("Identifier") is not None else sheet.cell(row, found + 1)
                 self._enrol(
                     Enrolled(row, name, participant[1], late, locked),
-                    sheet.cell(row, maximum) or beside,
+                    sheet.cell(row, maximum) or beside * (number(beside) is not None),
                     emails,
                 )
 
