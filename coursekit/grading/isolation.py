@@ -1,6 +1,7 @@
 """How the process that runs a student's code is kept away from everything else."""
 
 import json
+import math
 import os
 import shutil
 import sys
@@ -36,7 +37,7 @@ class Isolation:
     kind: Literal["sandbox", "user", "none"] = "none"
     secrets: tuple[Path, ...] = ()  # hidden even if they lie inside a folder that Python needs
     megabytes: int = 1000
-    seconds: float | None = None  # per exercise, in place of the exercise's own limit
+    deadline: float = math.inf  # on the monotonic clock, for the whole submission
 
     def launch(self, exercises: Path, files: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
         """The command and the environment for a warm process."""

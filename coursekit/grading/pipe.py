@@ -42,7 +42,7 @@ class Workshop:
     @contextlib.contextmanager
     def connect(self, exercise: Exercise, statements: Sequence[Statement], lend: bool) -> Iterator[Transport]:
         program = [[f"<{s.cell.label}>", s.line, s.source] for s in statements]
-        seconds = self.isolation.seconds or exercise.seconds
+        seconds = exercise.seconds
         deadline, loaded = time.monotonic() + seconds, False
 
         def transport(arguments: Sequence[Any], lines: int) -> Reply:
@@ -52,8 +52,10 @@ class Workshop:
                 self._load({"name": exercise.name, "statements": program, "lend": lend})
                 deadline, loaded = deadline + time.monotonic() - began, True
             assert self.warm
-            self.warm.deadline = deadline
+            self.warm.deadline = min(deadline, self.isolation.deadline)
             reply = self._ask(self.warm, arguments, lines)
+            if time.monotonic() > self.isolation.deadline:
+                raise TimeoutError("the time for the whole submission ran out")
             if reply is None:
                 reply, loaded = self.warm.obituary(seconds), False
                 self.close()

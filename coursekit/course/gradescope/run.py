@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,13 @@ from coursekit.grading.isolation import Isolation
 SEED_VERSION = 1
 # Gradescope's defaults are 768 MB and 600 s, for the judge and the answers together.
 MEGABYTES, SECONDS = 450, 500
-TRIES = 4  # an exercise may be marked with our pieces and the student's, at two points in the notebook
 
 
 def main(root: Path) -> None:
     stored = load_versioned(root / "source" / "seed.json", "seed", SEED_VERSION, lesson=str, seed=int)
     file = root / "source" / "exercises.py"
     exercises = load_exercises(file)
-    isolation = Isolation("user", megabytes=MEGABYTES, seconds=SECONDS // (TRIES * len(exercises)))
+    isolation = Isolation("user", megabytes=MEGABYTES, deadline=time.monotonic() + SECONDS)
     assignment = Assignment(stored["lesson"], file, stored["seed"], isolation, as_html=False)
     outcome = mark_uploads(assignment, list_uploads(root / "submission"))
     write_text(root / "results" / "results.json", json.dumps(results(outcome, exercises)))

@@ -95,6 +95,12 @@ def test_a_fault_of_ours_needs_review_and_is_tried_again(inbox, grade, monkeypat
     assert scores(grade()) == {"ada": 10}
 
 
+def test_running_out_of_the_platforms_time_needs_review(inbox, grade, monkeypatch):
+    monkeypatch.setattr("coursekit.course.grade.Isolation", partial(Isolation, deadline=0))
+    put(inbox, {"ada.ipynb": GOOD})
+    assert "whole submission ran out" in grade()["ada"].doubts[0]
+
+
 def test_a_regrade_is_the_same_and_marks_only_what_changed(inbox, grade, out, course):
     put(inbox, {"ada.ipynb": WEAK, "bo.ipynb": WEAK, "cy.ipynb": "damaged"})
     grade()
