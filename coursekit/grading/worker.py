@@ -16,7 +16,6 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
-import coursekit
 from coursekit.grading.exercise import Exercise
 from coursekit.grading.guard import Guard
 from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
@@ -52,7 +51,7 @@ def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any]
     ours = {name: other.library for name, other in exercises.items()} | dict(exercise.uses)
     # `check.mine` has no saved progress to look in here. The notebook's own definition is the nearest thing.
     check = Inert(mine=lambda name: namespace.get(name) or ours[name])
-    vars(coursekit)["lesson"] = lambda number: check
+    vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
     namespace.update(display=print, get_ipython=lambda: Inert(run_cell_magic=_run_cell_magic))
     _remember_sources(statements)
     flags, failure = 0, None
