@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from coursekit.games.routes import maps, romania
-from coursekit.labs import gems, grids, roads
+from coursekit.labs import bomberman, gems, grids, roads
 
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 # Counts the times that the player clears its canvas, which it does once for each picture.
@@ -26,6 +26,7 @@ COUNT = """async (seconds) => {
 
 def main() -> None:
     replays = {
+        "Bomberman, 33 × 33, with overlays": bomberman.watch("champion", on="size=33", ticks=1000),
         "Gem rush, with overlays": gems.race("champion", "champion"),
         "A* in Romania": roads.watch(romania.trip("Arad", "Neamt")),
         "A* on a 256 × 256 grid": grids.watch(maps.across(maps.ruins(256, 256))),

@@ -21,7 +21,7 @@ from coursekit.grading.classroom.grades import Grade, combine, match_roster, slu
 from coursekit.grading.classroom.marker import Assignment, Outcome, update_result
 from coursekit.grading.classroom.overrides import Override, read_overrides
 from coursekit.grading.classroom.students import Submission, by_student
-from coursekit.grading.classroom.uploads import list_uploads
+from coursekit.grading.classroom.uploads import Upload, list_uploads
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.saved import require_working
 
@@ -81,6 +81,12 @@ def _gather(source: Path, out: Path, lesson: Lesson) -> tuple[list[Submission], 
     if source == out:
         raise InputError(f"{out}: the results need a folder of their own.")
     handed_in, strays = by_student(list_uploads(source, leave_out=out), lesson.name)
+    match handed_in:
+        case [Submission(id="", uploads=[Upload(member=None, source=only)])] if only.suffix.lower() == ".zip":
+            with contextlib.suppress(InputError):  # the folder may just hold the platform's download
+                inside, others = by_student(list_uploads(only), lesson.name)
+                if sum(bool(submission.id) for submission in inside) > 1:
+                    return inside, strays + others
     if not any(submission.uploads for submission in handed_in):
         raise InputError(f"{source}: there are no submissions here.")
     return handed_in, strays

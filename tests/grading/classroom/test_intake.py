@@ -117,6 +117,11 @@ def test_layouts(layout, packed, inbox, grade):
     assert scores(grade(inbox / "download.zip" if packed else inbox)) == expected
 
 
+def test_a_folder_that_holds_only_the_download(inbox, grade):
+    put(inbox, {"submissions.zip": zipped({"ada_1_10_a.ipynb": GOOD, "bo_2_20_a.ipynb": WEAK})})
+    assert scores(grade()) == {"ada": 10, "bo": 4}
+
+
 def test_the_later_file_counts_whatever_its_name(inbox, grade):
     put(inbox, {"ada/draft (3).ipynb": GOOD, "ada/final.ipynb": notebook(BLANK), "bo.py": DOUBLE})
     os.utime(inbox / "ada" / "draft (3).ipynb", (1e9, 1e9))
