@@ -225,8 +225,7 @@ broken_edges = Exercise(
         ),
         (
             "I'd like an outline",
-            "Loop over `for state, successor, cost in edges`, call `h` on both ends, and collect "
-            "the whole triple.",
+            "Unpack each edge into its three parts, call `h` on both ends, and collect the whole triple.",
         ),
     ],
     driver=edges_driver,

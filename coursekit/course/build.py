@@ -128,10 +128,8 @@ def _tidy(cell: NotebookNode) -> None:
     shipped = []
     widgets = [output for output in cell.outputs if output.get("data", {}).pop(WIDGET_VIEW, None)]
     for output in [] if _is_spoiler(cell) else cell.outputs:
-        if "execution_count" in output:
-            output.execution_count = None
         if output.get("name") != "stderr" and (output not in widgets or "image/png" in output.data):
             shipped.append(output)
     if len(shipped) < len(cell.outputs):
         cell.metadata["tags"] = [*cell.metadata.get("tags", ()), NO_COMPARISON]
-    cell.outputs, cell.execution_count = shipped, None
+    cell.outputs = shipped

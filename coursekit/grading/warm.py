@@ -59,6 +59,12 @@ def _confine(settings: dict[str, Any], attachments: dict[Path, bytes]) -> None:
     import resource
 
     _become(settings.get("uid"))
+    for needed in (
+        os.__file__,
+        __file__,
+    ):  # otherwise every import would fail, and look like the student's fault
+        if not os.access(needed, os.R_OK):
+            sys.exit(f"{needed} must be readable by every user")
     limits = {
         resource.RLIMIT_NPROC: MAX_PROCESSES,
         resource.RLIMIT_NOFILE: MAX_OPEN_FILES,

@@ -15,7 +15,11 @@ fi
 # is too old, uv fetches one.
 export UV_PYTHON_INSTALL_DIR="$root/python"
 uv="$root/tools/bin/uv"
-PATH=/usr/bin:/bin "$uv" venv --quiet --no-project --python ">=3.11" "$root/venv"
+if /usr/bin/python3 -c "import sys; sys.exit(sys.version_info < (3, 11))"; then
+  "$uv" venv --quiet --no-project --python /usr/bin/python3 "$root/venv"
+else
+  "$uv" venv --quiet --no-project --managed-python --python 3.12 "$root/venv"
+fi
 "$uv" pip install --quiet --compile-bytecode --python "$root/venv" "$root"/source/coursekit-*.whl
 
 COURSEKIT_CACHE="$root/cache" "$root/venv/bin/python" -P -c "from coursekit.games import warm_up; warm_up()"
