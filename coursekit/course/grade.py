@@ -1,7 +1,6 @@
 """Marking a class. See docs/teaching.md."""
 
 import contextlib
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,11 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from coursekit.core.errors import InputError
-from coursekit.core.files import load_versioned, save_versioned, write_text
+from coursekit.core.files import save_versioned, write_text
 from coursekit.course import authored
 from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.course.seed import VERSION as SEED_VERSION
+from coursekit.course.seed import load_seed, new_seed
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.classroom import pages
 from coursekit.grading.classroom.copies import our_fingerprints
@@ -24,8 +25,6 @@ from coursekit.grading.classroom.students import Submission, by_student
 from coursekit.grading.classroom.uploads import Upload, list_uploads
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.saved import require_working
-
-SEED_VERSION, SEED_BITS = 1, 128
 
 
 @dataclass(frozen=True)
@@ -105,9 +104,9 @@ def _private_seed(out: Path, lesson: Lesson, wanted: int | None) -> int:
     if not file.exists():
         with contextlib.suppress(OSError):  # saving says what is wrong
             file.parent.mkdir(mode=0o700, parents=True)
-        seed = secrets.randbits(SEED_BITS) if wanted is None else wanted
+        seed = new_seed() if wanted is None else wanted
         save_versioned(file, "seed", SEED_VERSION, {"lesson": lesson.number, "seed": seed})
-    stored = load_versioned(file, "seed", SEED_VERSION, lesson=str, seed=int)
+    stored = load_seed(file)
     if stored["lesson"] != lesson.number:
         raise InputError(
             f"{out}: this folder holds the results of lesson {stored['lesson']}. Choose another."

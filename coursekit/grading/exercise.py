@@ -82,7 +82,6 @@ class Credit:
 
     points: float
     note: str
-    scene: Scene | None = None
     mistake: Mistake | None = None
 
 

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import io
 import json
-import secrets
 import zipfile
 from collections.abc import Mapping
 from importlib import metadata
@@ -13,11 +12,11 @@ from pathlib import Path
 from coursekit.core.errors import InputError
 from coursekit.core.files import write_bytes
 from coursekit.course.folder import Course
-from coursekit.course.gradescope.run import SEED_VERSION
+from coursekit.course.seed import VERSION as SEED_VERSION
+from coursekit.course.seed import new_seed
 from coursekit.grading.guard import PACKAGE
 
 SCRIPTS = ("setup.sh", "run_autograder")
-SEED_BITS = 128
 
 
 def write_autograder(out: str | Path, lesson: str, course: Course) -> None:
@@ -37,7 +36,7 @@ def write_autograder(out: str | Path, lesson: str, course: Course) -> None:
 
 def _seed_for(out: Path) -> int:
     if not out.exists():
-        return secrets.randbits(SEED_BITS)
+        return new_seed()
     try:
         with zipfile.ZipFile(out) as earlier:
             return int(json.loads(earlier.read("seed.json"))["seed"])

@@ -6,19 +6,19 @@ import time
 from pathlib import Path
 from typing import Any
 
-from coursekit.core.files import load_versioned, write_text
+from coursekit.core.files import write_text
+from coursekit.course.seed import load_seed
 from coursekit.grading.classroom.marker import Assignment, Outcome, mark_uploads
 from coursekit.grading.classroom.uploads import list_uploads
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.isolation import Isolation
 
-SEED_VERSION = 1
 # Gradescope's defaults are 768 MB and 600 s, for the judge and the answers together.
 MEGABYTES, SECONDS = 450, 500
 
 
 def main(root: Path) -> None:
-    stored = load_versioned(root / "source" / "seed.json", "seed", SEED_VERSION, lesson=str, seed=int)
+    stored = load_seed(root / "source" / "seed.json")
     file = root / "source" / "exercises.py"
     exercises = load_exercises(file)
     isolation = Isolation("user", megabytes=MEGABYTES, deadline=time.monotonic() + SECONDS)
