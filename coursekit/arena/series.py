@@ -25,13 +25,10 @@ def load_game(name: str, map_file: Path | None = None) -> Game[Any]:
 
 
 def load_agent(game: str, name: str) -> Agent | PerGame:
-    """One of the game's own agents, or `file.py:function`."""
+    """One of the game's own agents, `file.py:function`, or a trained file."""
     file, _, function = name.rpartition(":")
     if not file.lower().endswith(".py"):
-        agents = games.package(game).AGENTS
-        if name not in agents:
-            raise unknown(f"{game} agent", name, agents)
-        return agents[name]
+        return _named_or_trained(game, name)
     try:
         agent: Agent | PerGame | None = runpy.run_path(file).get(function)
     except SyntaxError as error:
@@ -41,6 +38,16 @@ def load_agent(game: str, name: str) -> Agent | PerGame:
     if agent is None or not (callable(agent) or isinstance(agent, PerGame)):
         raise InputError(f"{file}: there is no function called {function!r}.")
     return agent
+
+
+def _named_or_trained(game: str, name: str) -> Agent | PerGame:
+    package = games.package(game)
+    if name in package.AGENTS:
+        return package.AGENTS[name]
+    if hasattr(package, "load_agent") and (Path(name).suffix or Path(name).is_file()):
+        trained: PerGame = package.load_agent(Path(name))
+        return trained
+    raise unknown(f"{game} agent", name, package.AGENTS)
 
 
 def play_series(

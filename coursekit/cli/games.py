@@ -58,7 +58,7 @@ def _walk(map_file: Path, scenarios: Path, method: str, json: bool) -> None:
 
 def play(
     game: Annotated[str, Argument(help=f"One of: {', '.join(GAMES)}.")],
-    agent: Annotated[str, Option(help="A name, or file.py:function.")] = "champion",
+    agent: Annotated[str, Option(help="A name, file.py:function or a trained file.")] = "champion",
     opponent: Annotated[
         str | None, Option(help="The same, for the other players. The default is random, or nobody.")
     ] = None,

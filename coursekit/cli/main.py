@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from coursekit.cli import course, games, teaching
+from coursekit.cli import course, games, teaching, training
 from coursekit.core.errors import InputError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 for command in (course.start, course.check, course.submit, games.route, games.play):
     app.command()(command)
+app.add_typer(training.app, name="train")
 for tool in (teaching.grade, teaching.handout, teaching.gradescope, course.build):
     app.command(rich_help_panel="For instructors")(tool)
 

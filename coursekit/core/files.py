@@ -63,9 +63,11 @@ def save_versioned(path: Path, kind: str, version: int, fields: dict[str, Any]) 
     write_text(path, json.dumps({"format": f"coursekit {kind}", "version": version, **fields}) + "\n")
 
 
-def load_versioned(path: Path, kind: str, version: int, **types: type | tuple[type, ...]) -> dict[str, Any]:
+def load_versioned(
+    path: Path, kind: str, version: int, max_megabytes: int = 50, /, **types: type | tuple[type, ...]
+) -> dict[str, Any]:
     """The fields named in `types`, from a file that `save_versioned` wrote."""
-    stored = read_json(path, max_megabytes=50)
+    stored = read_json(path, max_megabytes)
     if not isinstance(stored, dict) or stored.get("format") != f"coursekit {kind}":
         raise InputError(f"{path}: this is not a coursekit {kind} file.")
     if stored.get("version") != version:

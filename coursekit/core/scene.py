@@ -105,7 +105,16 @@ class Scene:
         return poster.png(self), {"width": poster.display_width(self)}
 
 
-def arrow(tail: Point, tip: Point, colour: str, thickness: float) -> list[Shape]:
+def shifted(shape: Shape, dx: float, dy: float) -> Shape:
+    """The shape moved across and down. Tiles always lie at the origin."""
+    if isinstance(shape, Line | Polygon):
+        return replace(shape, points=tuple((x + dx, y + dy) for x, y in shape.points))
+    return (
+        replace(shape, x=shape.x + dx, y=shape.y + dy) if isinstance(shape, Circle | Rect | Text) else shape
+    )
+
+
+def arrow(tail: Point, tip: Point, colour: str, thickness: float, layer: str = "") -> list[Shape]:
     angle = math.atan2(tip[1] - tail[1], tip[0] - tail[0])
 
     def behind_tip(distance: float, turn: float) -> Point:
@@ -113,6 +122,6 @@ def arrow(tail: Point, tip: Point, colour: str, thickness: float) -> list[Shape]
 
     head = 4 * thickness
     return [
-        Line((tail, behind_tip(0.8 * head, 0)), stroke=colour, thickness=thickness),
-        Polygon((tip, behind_tip(head, 0.45), behind_tip(head, -0.45)), fill=colour),
+        Line((tail, behind_tip(0.8 * head, 0)), stroke=colour, thickness=thickness, layer=layer),
+        Polygon((tip, behind_tip(head, 0.45), behind_tip(head, -0.45)), fill=colour, layer=layer),
     ]

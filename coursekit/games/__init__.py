@@ -1,6 +1,7 @@
 """The games, by name. Each is imported on first use, since most bring the compiler with them.
 
-A game's package provides `new_game(map=None)`, which takes a map's text, and `AGENTS`.
+A game's package provides `new_game(map=None)`, which takes a map's text, and `AGENTS`. One with a learner
+also provides `load_agent(path)`.
 """
 
 from collections.abc import Callable, Mapping
@@ -11,8 +12,8 @@ from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
 from coursekit.core.game import Game
 
-GAMES = ("bomberman", "boxes", "gems")
-COMPILED = ("routes.fast.finder", "bomberman")  # modules with a `warm_up` function
+GAMES = ("bomberman", "boxes", "football", "gems")
+COMPILED = ("routes.fast.finder", "bomberman", "football")  # modules with a `warm_up` function
 
 
 class GamePackage(Protocol):

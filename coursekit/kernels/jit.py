@@ -19,10 +19,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from coursekit.core.files import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba's `int` keeps a small or unsigned type as it is, and mixing those with others gives floats.
+whole = cast(Callable[[Any], int], np.int64)
 
 UNUSED_SECONDS = 30 * 24 * 3600  # after this, a folder probably belongs to a removed install
 

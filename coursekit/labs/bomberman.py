@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from typing import Any
 
 from tqdm.auto import tqdm
@@ -11,9 +11,8 @@ from coursekit.algorithms.search import astar, steps_along
 from coursekit.algorithms.trace import Search, Watched
 from coursekit.arena.match import Runner
 from coursekit.arena.match import play as play_match
-from coursekit.core.agent import Agent, PerGame
+from coursekit.core.agent import Agent
 from coursekit.core.budget import Budget
-from coursekit.core.errors import unknown
 from coursekit.core.problem import Heuristic
 from coursekit.core.scene import Scene
 from coursekit.games import bomberman
@@ -22,30 +21,16 @@ from coursekit.games.bomberman.files import Board, Cell, read_command
 from coursekit.games.bomberman.game import Bomberman
 from coursekit.games.bomberman.hunt import Hunt
 from coursekit.games.bomberman.state import State
+from coursekit.labs import common
+from coursekit.labs.common import Player, agent_for
 from coursekit.views import charts
 from coursekit.views.live import Keyboard, LivePlay
 from coursekit.views.replay import Replay
 
-Player = Agent | PerGame | str
-
 SMALL = "size=13 choppers=4 crates=8"
 STEPS_PER_SECOND = 2
 
-
-@cache
-def get_ready() -> None:
-    """Compile the game, with a word of explanation while that lasts."""
-    with tqdm(
-        total=1, leave=False, bar_format="Compiling Bomberman. Only the first time is slow…{bar}"
-    ) as progress:
-        bomberman.warm_up()
-        progress.update()
-
-
-def _agent(player: Player) -> Agent | PerGame:
-    if isinstance(player, str) and player not in bomberman.AGENTS:
-        raise unknown("agent", player, bomberman.AGENTS)
-    return bomberman.AGENTS[player] if isinstance(player, str) else player
+get_ready = partial(common.get_ready, "bomberman")
 
 
 def _game(on: str, heroes: int) -> Bomberman:
@@ -64,7 +49,7 @@ def at_the_keys(keyboard: Keyboard) -> Agent:
 def play(*rivals: Player, on: str = SMALL, seed: int = 0) -> LivePlay:
     """Play by keyboard, alone or against up to three agents."""
     get_ready()
-    game, others = _game(on, 1 + len(rivals)), list(map(_agent, rivals))
+    game, others = _game(on, 1 + len(rivals)), [agent_for("bomberman", rival) for rival in rivals]
 
     def new_match(keyboard: Keyboard, number: int) -> Runner:
         runner = Runner(game, [at_the_keys(keyboard), *others], seed + number, Budget(), film=True)
@@ -85,7 +70,9 @@ def watch(
 ) -> Replay:
     """A replay of a real game, with the first player's thinking."""
     get_ready()
-    runner = Runner(_game(on, len(players)), list(map(_agent, players)), seed, Budget(), film=True)
+    runner = Runner(
+        _game(on, len(players)), [agent_for("bomberman", p) for p in players], seed, Budget(), film=True
+    )
     for _ in tqdm(range(ticks), unit="tick", leave=False):
         runner.tick()
     return Replay(
@@ -157,7 +144,8 @@ def compare_heuristics(
 def tallies(player: Player, on: str, games: int, ticks: int) -> tuple[list[float], list[float]]:
     """Choppers and deaths in each of some seeded games, per 100 ticks."""
     matches = (
-        play_match(bomberman.new_game(on), [_agent(player)], seed=seed, ticks=ticks) for seed in range(games)
+        play_match(bomberman.new_game(on), [agent_for("bomberman", player)], seed=seed, ticks=ticks)
+        for seed in range(games)
     )
     counts = [match.state.tally() for match in matches]
     return [100 * count["chopper"] / ticks for count in counts], [

@@ -1,6 +1,8 @@
 """Charts in the course's colours."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
@@ -11,12 +13,15 @@ import matplotlib
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from coursekit.core import palette, poster
+from coursekit.core.stats import share_interval
 
 Samples = Mapping[str, Sequence[float]]  # for each contestant, one value per trial
 
 PANEL_INCHES, PAGE_DPI = 4.0, 92
+REDRAW_SECONDS = 0.8
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,21 +63,52 @@ def compare(panels: Mapping[str, Samples]) -> Chart:
         return _finish(figure, panels)
 
 
-def curves(x_label: str, xs: Sequence[float], panels: Mapping[str, Samples]) -> Chart:
-    """For each measure, a line for each contestant as one setting changes."""
+def shares(panels: Mapping[str, Mapping[str, int]], games: int) -> Chart:
+    """For each measure, a bar for each contestant's share of wins, and a whisker for its 95% interval."""
+    names = list(next(iter(panels.values())))
+    with _panels(panels, height=0.9 + 0.42 * len(names), sharey=True) as (figure, all_axes):
+        for axes, counts in zip(all_axes, panels.values(), strict=True):
+            for row, wins in enumerate(counts.values()):
+                axes.barh(row, wins / games, 0.66, color=palette.DEEP_BLUE)
+                axes.hlines(row, *share_interval(wins, games), color=palette.WHITE, clip_on=False)
+                label = f"{wins / games:.0%}"
+                axes.text(1.03, row, label, transform=axes.get_yaxis_transform(), va="center", weight="bold")
+            axes.set_yticks(range(len(names)), names, color=palette.WHITE)
+            axes.set(ylim=(len(names) - 0.5, -0.5), xlim=(0, 1))
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+        return _finish(figure, panels)
+
+
+def curves(x_label: str, xs: Sequence[float], panels: Mapping[str, Samples], **limits: Any) -> Chart:
+    """For each measure, a line for each contestant as one setting changes. A line may stop short.
+
+    `limits` are matplotlib's, such as `xscale="log"` or `ylim=(0, 100)`.
+    """
     with _panels(panels, height=3.0, sharey=False) as (figure, all_axes):
         for axes, lines in zip(all_axes, panels.values(), strict=True):
             for name, ys in lines.items():
-                axes.plot(xs, ys, label=name, markersize=4.5)
-            axes.set(xlabel=x_label, ylim=(0, None))
+                axes.plot(xs[: len(ys)], ys, label=name, markersize=4.5, markevery=1 + len(xs) // 25)
+            axes.set(**{"xlabel": x_label, "ylim": (0, None)} | limits)
             axes.legend(frameon=False)
         return _finish(figure, panels)
 
 
+def live(stages: Iterable[Callable[[], Chart]]) -> None:
+    """Show one chart that follows some slow work. Each stage says how to draw it, if there is time to."""
+    from IPython.display import DisplayHandle
+
+    place, due, draw = DisplayHandle(), -math.inf, None
+    show: Callable[[Chart], None] = place.display
+    for draw in stages:
+        if time.monotonic() > due:
+            show(draw())
+            show, due = place.update, time.monotonic() + REDRAW_SECONDS
+    if draw:
+        show(draw())
+
+
 @contextmanager
-def _panels(
-    titles: Mapping[str, Samples], height: float, sharey: bool
-) -> Iterator[tuple[Figure, list[Axes]]]:
+def _panels(titles: Mapping[str, Any], height: float, sharey: bool) -> Iterator[tuple[Figure, list[Axes]]]:
     style: Any = {
         **dict.fromkeys(("figure.facecolor", "axes.facecolor"), palette.NIGHT),
         **dict.fromkeys(("axes.labelcolor", "xtick.color", "ytick.color"), palette.MIST),
@@ -91,6 +127,6 @@ def _panels(
         yield figure, all_axes
 
 
-def _finish(figure: Figure, titles: Mapping[str, Samples]) -> Chart:
+def _finish(figure: Figure, titles: Mapping[str, Any]) -> Chart:
     png = poster.compress(figure, PAGE_DPI * poster.SHARPNESS)
     return Chart("; ".join(titles), png, round(figure.get_figwidth() * PAGE_DPI))

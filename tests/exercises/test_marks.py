@@ -30,12 +30,17 @@ NONSENSE = [
 ]
 
 
+def is_challenge(name):
+    """These play whole games, so the default run gives them fewer seeds."""
+    return exercise_named(name)[1].title.startswith("Challenge")
+
+
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize(
     "seeds", [range(12), pytest.param(range(12, 200), marks=pytest.mark.slow)], ids=["some", "many"]
 )
 def test_the_solution_gets_full_marks(name, seeds):
-    for seed in seeds[:: 3 if name == "make_agent" else 1]:  # each of its marks plays eight games
+    for seed in seeds[:: 4 if is_challenge(name) else 1]:
         mark = mark_source(name, answer_source(name), seed)
         assert mark.status == "passed", f"seed {seed}\n{as_text(mark)}"
 
@@ -43,7 +48,7 @@ def test_the_solution_gets_full_marks(name, seeds):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_differently_written_answer_gets_full_marks(name):
     for source in RIGHT[name]:
-        for seed in range(3):
+        for seed in range(1 if is_challenge(name) else 3):
             mark = mark_source(name, source, seed)
             assert mark.status == "passed", f"seed {seed}\n{as_text(mark)}"
 
@@ -59,7 +64,7 @@ def test_the_blank_is_not_started(name):
     [pytest.param(name, *pair, id=f"{name}: {pair[0]}") for name in CODED for pair in WRONG[name]],
 )
 def test_a_typical_mistake_loses_marks_and_is_named(name, mistake, source):
-    for seed in range(2):
+    for seed in range(1 if is_challenge(name) else 2):
         mark = mark_source(name, source, seed)
         assert mark.score < mark.max_score
         assert mark.mistakes[:1] == [mistake], as_text(mark)

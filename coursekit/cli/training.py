@@ -1,0 +1,54 @@
+"""`coursekit train`, with a command for each game that has a learner."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from coursekit.cli.options import Json, print_json
+
+app = Typer(help="Train a learner into a file. If the file exists, carry on from it.", no_args_is_help=True)
+
+Out = Annotated[Path, Option(metavar="F", help="The file to write, or to resume from.")]
+Seed = Annotated[int, Option(help="The same seed gives the same learner.")]
+Jobs = Annotated[int | None, Option(min=1, help="How many cores to use. The default is all of them.")]
+
+
+@app.command()
+def football(
+    out: Out,
+    learner: Annotated[
+        str | None,
+        Option(metavar="network|sequence|local|mirror", help="The default is the file's, or network."),
+    ] = None,
+    games: Annotated[int | None, Option(min=0, help="Train until it has played this many in all.")] = None,
+    opponent: Annotated[str, Option(metavar="simple|noisy|random", help="Whom a table plays.")] = "simple",
+    logs: Annotated[Path | None, Option(help="Games for a table to learn from first.")] = None,
+    map_file: Annotated[Path | None, Option("--map", help="A map file that gives the pitch's size.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """The champion's network, by self-play, or a Q-table."""
+    from tqdm import tqdm
+
+    from coursekit.arena.series import load_game
+    from coursekit.games.football import files, stored, training
+
+    pitch = load_game("football", map_file).pitch if map_file else None  # type: ignore[attr-defined]
+    pupil = training.resume(out, learner and learner.lower(), pitch, seed)
+    total, name = training.usual_games(pupil) if games is None else games, stored.name_of(pupil)
+    examples = files.load_logs(logs, pupil.pitch) if logs else []
+    measure, rounds = "error" if name == stored.NETWORK else "won", []
+    with tqdm(total=total, initial=pupil.games, unit="game", leave=False, disable=None) as bar:
+        for done in training.train(pupil, out, total, opponent.lower(), examples, seed, jobs or -1):
+            rounds.append({"games": done.games, measure: done.result})
+            bar.update(done.games - bar.n)
+            if not json:
+                bar.write(
+                    f"{done.games:>9,} games: {measure} {done.result:{'.0%' if measure == 'won' else '.4f'}}"
+                )
+    if json:
+        print_json(learner=name, games=pupil.games, rounds=rounds)
+    else:
+        print(f"{out} holds a {name} learner that has played {pupil.games:,} games. Raise --games for more.")

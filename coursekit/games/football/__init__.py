@@ -1,0 +1,37 @@
+"""Paper football, by the rules of CodinGame's Paper Soccer and of kurnik."""
+
+from pathlib import Path
+
+from coursekit.core.agent import PerGame
+from coursekit.games.football.baselines import POLICIES, as_agent
+from coursekit.games.football.champion import champion, thinking
+from coursekit.games.football.game import Football
+from coursekit.games.football.minimax import minimax
+from coursekit.games.football.state import Pitch
+
+__all__ = ["AGENTS", "Football", "Pitch", "load_agent", "new_game", "thinking", "warm_up"]
+
+new_game = Football
+AGENTS = {name: as_agent(policy) for name, policy in POLICIES.items()}
+AGENTS |= {"minimax": minimax, "champion": champion}
+
+
+def load_agent(path: Path) -> PerGame:
+    """The player in a file that `coursekit train football` wrote."""
+    from coursekit.games.football import qtable, stored
+
+    learner = stored.load(path)
+    return learner.agent if isinstance(learner, qtable.QTable) else thinking(learner)
+
+
+def warm_up() -> None:
+    """Compile the rules, the searches and the tables, or load them from the cache."""
+    from random import Random
+
+    from coursekit.core.budget import Budget
+    from coursekit.games.football.qtable import QTable
+
+    for player in (minimax, champion):
+        player.make(Random(), Budget(work=10))(Pitch().kickoff())
+    QTable().train("simple", 1)
+    QTable().learn_from(Pitch().kickoff().play("000000"))

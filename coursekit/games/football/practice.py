@@ -1,0 +1,115 @@
+"""Football as a world for the plain learners, and the ways of describing it to them."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from coursekit.algorithms.linear import Features, estimate
+from coursekit.algorithms.qlearning import Table, epsilon_greedy
+from coursekit.core.agent import Agent, Decision, PerGame
+from coursekit.core.budget import Budget
+from coursekit.games.football import scene
+from coursekit.games.football.layout import BLUE
+from coursekit.games.football.state import Direction, Pitch, State
+
+View = tuple[int, int, tuple[Direction, ...]]
+Describe = Callable[[State], Any]
+Mirror = Callable[[Any], Any]
+Values = Callable[[State], Mapping[Direction, float]]  # a learner's opinion of each of blue's moves
+
+
+def sequence(state: State) -> Hashable:
+    """The source's state: every move so far."""
+    return state.history
+
+
+def local_view(state: State) -> View:
+    """How far right of the middle the ball is, its row, and its free directions."""
+    x, y = state.ball
+    return x - state.pitch.width // 2, y, state.moves
+
+
+def mirror(view: View) -> View:
+    across, row, moves = view
+    return -across, row, tuple(sorted(-move % 8 for move in moves))
+
+
+def whole(state: State) -> State:
+    return state
+
+
+class Practice:
+    """The learner is blue, and the opponent is part of the world. They take turns to kick off.
+
+    Given `mirror`, a state and its mirror image look the same: the learner sees whichever sorts first.
+    """
+
+    def __init__(
+        self,
+        opponent: PerGame,
+        describe: Describe = sequence,
+        mirror: Mirror | None = None,
+        pitch: Pitch | None = None,
+        rng: Random | None = None,
+    ) -> None:
+        self.opponent, self.describe, self.mirror = opponent, describe, mirror
+        self.pitch, self.rng, self.games = pitch or Pitch(), rng or Random(0), 0
+
+    def reset(self) -> tuple[Any, Sequence[Direction]]:
+        self.agent = self.opponent.make(self.rng, Budget())
+        self.game, self.games = self.pitch.kickoff(self.games % 2), self.games + 1
+        return self._reply()[1:]
+
+    def step(self, action: Direction) -> tuple[float, Any, Sequence[Direction]]:
+        self.game = self.game.after(-action % 8 if self.flipped else action)
+        return self._reply()
+
+    def _reply(self) -> tuple[float, Any, Sequence[Direction]]:
+        while self.game.moves and self.game.player != BLUE:
+            choice = self.agent(self.game)
+            self.game = self.game.after(choice.action if isinstance(choice, Decision) else choice)
+        seen, self.flipped = _folded(self.describe(self.game), self.mirror)
+        reward = 0 if self.game.winner is None else 1 if self.game.winner == BLUE else -1
+        return reward, seen, tuple(-move % 8 for move in self.game.moves) if self.flipped else self.game.moves
+
+
+def _folded(view: Any, mirror: Mirror | None) -> tuple[Any, bool]:
+    image = mirror(view) if mirror else view
+    return (image, True) if mirror and image < view else (view, False)
+
+
+def table_values(Q: Table, describe: Describe = sequence, mirror: Mirror | None = None) -> Values:
+    def values(state: State) -> dict[Direction, float]:
+        seen, flipped = _folded(describe(state), mirror)
+        return {move: Q.get((seen, -move % 8 if flipped else move), 0.0) for move in state.moves}
+
+    return values
+
+
+def linear_values(weights: Mapping[Any, float], features: Callable[[State, Direction], Features]) -> Values:
+    return lambda state: {move: estimate(weights, features(state, move)) for move in state.moves}
+
+
+def greedy(values: Values) -> PerGame:
+    """The agent that plays a learner's best move. As orange, it turns the paper round."""
+
+    def make(rng: Random, budget: Budget) -> Agent:
+        def agent(state: State) -> Decision:
+            half_turn = 0 if state.player == BLUE else 4
+            options = {move ^ half_turn: value for move, value in values(state.as_blue()).items()}
+            return Decision(epsilon_greedy(options, 0, rng), lambda: scene.value_overlay(state.ball, options))
+
+        return agent
+
+    return PerGame(make)
+
+
+def features(state: State, move: Direction) -> Features:
+    """How promising one of blue's moves is, from a sure loss to a sure win."""
+    then = state.after(move)
+    if then.winner is not None or then.can_score:
+        return {"promise": 2 if (then.player if then.winner is None else then.winner) == BLUE else -2}
+    points = then.reach() if then.player == BLUE else [then.ball]
+    nearest = min(math.dist(point, state.pitch.goal(BLUE)) for point in points)
+    return {"promise": 1 - nearest / (state.pitch.height + 2)}

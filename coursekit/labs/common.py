@@ -1,0 +1,30 @@
+"""What every game's lab needs."""
+
+from functools import cache
+from importlib import import_module
+
+from tqdm.auto import tqdm
+
+from coursekit import games
+from coursekit.core.agent import Agent, PerGame
+from coursekit.core.errors import unknown
+
+Player = Agent | PerGame | str
+
+
+@cache
+def get_ready(game: str) -> None:
+    """Compile a game, with a word of explanation while that lasts."""
+    with tqdm(
+        total=1, leave=False, bar_format="Compiling the game. Only the first time is slow…{bar}"
+    ) as progress:
+        import_module(f"{games.__name__}.{game}").warm_up()
+        progress.update()
+
+
+def agent_for(game: str, player: Player) -> Agent | PerGame:
+    """One of the game's own agents if `player` is a name."""
+    agents = games.package(game).AGENTS
+    if isinstance(player, str) and player not in agents:
+        raise unknown("agent", player, agents)
+    return agents[player] if isinstance(player, str) else player

@@ -1,0 +1,209 @@
+"""Watching football learners learn: curves as they train, and what they come to believe."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from coursekit.algorithms import linear, qlearning
+from coursekit.algorithms.returns import hindsight
+from coursekit.core.agent import PerGame
+from coursekit.core.scene import Scene
+from coursekit.games.football import practice, scene, thinking
+from coursekit.games.football.baselines import as_agent
+from coursekit.games.football.practice import Describe, Mirror, Practice, Values, greedy
+from coursekit.games.football.state import Direction, Pitch, Point, State
+from coursekit.labs.common import Player, agent_for, get_ready
+from coursekit.views import charts
+
+ROUND = 99
+
+
+def _opponent(player: Player) -> PerGame:
+    agent = agent_for("football", player)
+    return agent if isinstance(agent, PerGame) else as_agent(lambda state, rng: agent(state))
+
+
+class Pupil:
+    """A plain learner with its opponent. `values` is its opinion of blue's moves, and `agent` plays by it."""
+
+    values: Values
+
+    def __init__(
+        self, opponent: Player, describe: Describe, mirror: Mirror | None, pitch: Pitch | None, seed: int
+    ) -> None:
+        get_ready("football")
+        self.rng = Random(seed)
+        self.world = Practice(_opponent(opponent), describe, mirror, pitch, self.rng)
+
+    @property
+    def agent(self) -> PerGame:
+        return greedy(self.values)
+
+    def train(self, games: int) -> float:
+        """Play and learn. Returns the share of these games that it won."""
+        wins = 0
+        for _ in range(games):
+            self._episode()
+            wins += self.world.game.winner == 0
+        return wins / games
+
+    def _episode(self) -> None:
+        raise NotImplementedError
+
+
+class TablePupil(Pupil):
+    """Q-learning with any state function, and any `run_episode`. Its table is `Q`."""
+
+    def __init__(
+        self,
+        opponent: Player,
+        describe: Describe = practice.sequence,
+        mirror: Mirror | None = None,
+        *,
+        run_episode: Callable[..., Any] = qlearning.run_episode,
+        epsilon: float = qlearning.EXPLORATION,
+        rate: float = qlearning.RATE,
+        pitch: Pitch | None = None,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(opponent, describe, mirror, pitch, seed)
+        self.Q: qlearning.Table = {}
+        self.values = practice.table_values(self.Q, describe, mirror)
+        self._run = partial(run_episode, self.world, self.Q, self.rng, epsilon, rate)
+
+    def _episode(self) -> None:
+        self._run()
+
+
+class LinearPupil(Pupil):
+    """Q-learning with any `features(state, move)`, and any `update`. What it has learnt is `weights`."""
+
+    def __init__(
+        self,
+        opponent: Player,
+        features: Callable[[State, Direction], linear.Features] = practice.features,
+        *,
+        update: Callable[..., None] = linear.linear_update,
+        pitch: Pitch | None = None,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(opponent, practice.whole, None, pitch, seed)
+        self.weights: linear.Weights = {}
+        self.features, self.update = features, update
+        self.values = practice.linear_values(self.weights, features)
+
+    def _episode(self) -> None:
+        linear.linear_episode(self.world, self.weights, self._options, self.rng, update=self.update)
+
+    def _options(self, state: State) -> dict[Direction, linear.Features]:
+        return {move: self.features(state, move) for move in state.moves}
+
+
+def demonstrations(values: Values, opponent: Player, games: int) -> Iterator[list[qlearning.Step]]:
+    """The steps of games that a learner plays by these values, with the move sequence as the state."""
+    rng = Random(0)
+    world = Practice(_opponent(opponent), rng=rng)
+    for _ in range(games):
+        steps, (state, moves) = list[qlearning.Step](), world.reset()
+        while moves:
+            move = qlearning.epsilon_greedy(values(world.game), 0, rng)
+            steps.append((state, move, *world.step(move)))
+            state, moves = steps[-1][3:]
+        yield steps
+
+
+def race(pupils: Mapping[str, Pupil], rounds: int = 20, games: int = ROUND) -> None:
+    """Train them side by side, with a live chart of the wins in each round."""
+    won: dict[str, list[float]] = {name: [] for name in pupils}
+    xs, title = [games * (n + 1) for n in range(rounds)], f"% won in each round of {games} games"
+
+    def stages() -> Iterator[Callable[[], charts.Chart]]:
+        for _ in range(rounds):
+            for name, pupil in pupils.items():
+                won[name].append(100 * pupil.train(games))
+                yield lambda: charts.curves("games", xs, {title: won}, xlim=(0, xs[-1]), ylim=(0, 100))
+
+    charts.live(stages())
+
+
+def marathon(
+    views: Sequence[str], opponents: Sequence[str], games: int = 100_000
+) -> dict[tuple[str, str], Any]:
+    """Train a compiled table for each view and opponent, testing it as it goes, with a live chart."""
+    from coursekit.games.football.qtable import QTable
+
+    get_ready("football")
+    xs = [n for power in range(2, 8) for n in (10**power, 3 * 10**power) if n < games] + [games]
+    tables = {(view, opponent): QTable(view) for view in views for opponent in opponents}
+    won: dict[str, dict[str, list[float]]] = {
+        f"% won against {o}": {view: [] for view in views} for o in opponents
+    }
+
+    def stages() -> Iterator[Callable[[], charts.Chart]]:
+        for total in xs:
+            for (view, opponent), table in tables.items():
+                table.train(opponent, total - table.games)
+                won[f"% won against {opponent}"][view].append(100 * table.test(opponent, 2000))
+                yield lambda: charts.curves(
+                    "training games", xs, won, xscale="log", xlim=(0.8 * xs[0], 1.2 * games), ylim=(0, 104)
+                )
+
+    charts.live(stages())
+    return tables
+
+
+def heat_map(
+    values: Values, opponent: Player = "noisy", games: int = 200, pitch: Pitch | None = None
+) -> Scene:
+    """Over some games, the learner's mean value and favourite move wherever it had an opinion."""
+    rng, pitch = Random(0), pitch or Pitch()
+    world = Practice(_opponent(opponent), practice.whole, pitch=pitch, rng=rng)
+    worth: dict[Point, list[float]] = defaultdict(list)
+    choices: dict[Point, Counter[Direction]] = defaultdict(Counter)
+    for _ in tqdm(range(games), unit="game", leave=False):
+        state, moves = world.reset()
+        while moves:
+            options = values(state)
+            if any(options.values()):
+                worth[state.ball].append(max(options.values()))
+                choices[state.ball][qlearning.epsilon_greedy(options, 0, rng)] += 1
+            _, state, moves = world.step(qlearning.epsilon_greedy(options, qlearning.EXPLORATION, rng))
+    marks = scene.heat_overlay(
+        {point: fmean(seen) for point, seen in worth.items()},
+        {point: counts.most_common(1)[0][0] for point, counts in choices.items()},
+    )
+    caption = "Blue's mean value and favourite move. Bare points: no opinion."
+    return scene.empty(pitch).plus(marks, caption=caption, legend=scene.HEAT_LEGEND)
+
+
+def self_play(
+    pitch: Pitch,
+    blend: Callable[..., Any] = hindsight,
+    rounds: int = 8,
+    games: int = 60,
+    opponent: Player = "careful",
+) -> PerGame:
+    """Train a new value network as the champion was trained, with a live chart. Returns its player."""
+    from coursekit.games.football.selfplay import ValueNetwork
+    from coursekit.labs.football import wins
+
+    get_ready("football")
+    learner, won, tests = ValueNetwork.untrained(pitch), list[float](), 100
+    xs, title = [games * n for n in range(rounds + 1)], f"% won against {opponent}, looking one segment ahead"
+
+    def stages() -> Iterator[Callable[[], charts.Chart]]:
+        for total in xs:
+            if total:
+                learner.practise(games, blend=blend)
+            won.append(100 * wins(thinking(learner, work=1), opponent, tests, f"{pitch} opening=2") / tests)
+            yield lambda: charts.curves(
+                "games against itself", xs, {title: {"network": won}}, xlim=(0, xs[-1]), ylim=(0, 100)
+            )
+
+    charts.live(stages())
+    return thinking(learner)

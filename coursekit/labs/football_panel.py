@@ -1,0 +1,188 @@
+"""A pitch to play on by mouse, and to run matches on."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import ipywidgets
+
+from coursekit.arena.match import Runner
+from coursekit.core.budget import Budget
+from coursekit.core.scene import Point
+from coursekit.games import football
+from coursekit.games.football import scene
+from coursekit.games.football.state import PLAYERS, State, step
+from coursekit.labs.common import Player, agent_for, get_ready
+from coursekit.views.replay import Replay
+from coursekit.views.stage import Explorer
+
+if TYPE_CHECKING:
+    from coursekit.games.football.qtable import QTable
+
+Contestant: TypeAlias = "Player | QTable"
+
+PERSON = "a person"
+PAUSES = {"slow": 0.6, "normal": 0.25, "fast": 0.04, "results only": 0.0}  # seconds after each segment
+PAUSE_BETWEEN_GAMES = 5  # times as long
+MAX_GAMES = 9999
+
+
+class MatchPanel(Explorer):
+    """Either side may be a person or an agent, and they take turns to kick off.
+
+    `extras` adds your own agents by name. A `QTable` among them learns from every game that it finishes.
+    `finished` lists the final states.
+    """
+
+    def __init__(
+        self,
+        blue: str = "minimax",
+        orange: str = "careful",
+        extras: Mapping[str, Contestant] | None = None,
+        on: str = "8x10",
+        games: int = 9,
+    ) -> None:
+        get_ready("football")
+        self.contestants: dict[str, Any] = {PERSON: None, **football.AGENTS, **(extras or {})}
+        self.map, self.matches = football.new_game(on).map, 0
+        self.clock: asyncio.Task[None] | None = None
+        self.sides = [
+            self._chooser(colour, name) for colour, name in zip(PLAYERS, (blue, orange), strict=True)
+        ]
+        self.games = ipywidgets.BoundedIntText(games, min=1, max=MAX_GAMES, description="Games")
+        self.speed = ipywidgets.Dropdown(description="Speed", options=list(PAUSES), value="normal")
+        buttons = [_button("Start", self.restart), _button("Pause", self.pause), _button("Undo", self.undo)]
+        self._new_match()
+        super().__init__([*self.sides, self.games, self.speed, *buttons], self.point)
+
+    def _chooser(self, colour: str, name: str) -> Any:
+        if name not in self.contestants:
+            agent_for("football", name)  # says what there is to choose from
+        chooser = ipywidgets.Dropdown(
+            description=colour.capitalize(), options=list(self.contestants), value=name
+        )
+        chooser.observe(lambda _: self._new_match(), names="value")
+        return chooser
+
+    @property
+    def state(self) -> State:
+        return self.runner.state  # type: ignore[no-any-return]
+
+    def _new_match(self) -> None:
+        self._stop_clock()
+        self.finished: list[State] = []
+        self.matches += 1
+        self._new_game()
+
+    def _new_game(self) -> None:
+        chosen = [self.contestants[side.value] for side in self.sides]
+        agents = [getattr(one, "agent", one) or (lambda state: self.clicked) for one in chosen]
+        swap = len(self.finished) % 2 and "\n" not in self.map  # a given position has its own mover
+        other = ("=blue", "=orange") if "=blue" in self.map else ("=orange", "=blue")
+        game = football.new_game(self.map.replace(*other) if swap else self.map)
+        self.runner = Runner(
+            game, agents, self.matches * MAX_GAMES + len(self.finished), Budget(), film=False
+        )
+        self.earlier: list[State] = []  # before each of a person's segments
+        self.failure = ""
+
+    def _is_person(self, player: int) -> bool:
+        return bool(self.sides[player].value == PERSON)
+
+    def _waits_for_click(self) -> bool:
+        return bool(self.state.moves) and self._is_person(self.state.player)
+
+    def _can_run(self) -> bool:
+        if self.state.moves:
+            return not (self.failure or self._waits_for_click())
+        return len(self.finished) < self.games.value and not any(map(self._is_person, (0, 1)))
+
+    def _tick(self) -> None:
+        try:
+            self.runner.tick()
+        except Exception as error:  # an agent may be the learner's own, and a task would swallow this
+            self.failure = f"The game stopped. {type(error).__name__}: {error}"
+        if not self.state.moves:
+            self.finished.append(self.state)
+            for name in {side.value for side in self.sides}:
+                if hasattr(self.contestants[name], "learn_from"):
+                    self.contestants[name].learn_from(self.state)
+
+    def point(self, kind: str, point: Point) -> None:
+        ends = {step(self.state.ball, move): move for move in self.state.moves}
+        spot = round(point[0]), round(point[1])
+        if kind != "down":
+            return
+        if self._waits_for_click() and spot in ends:
+            self.clicked = ends[spot]
+            self.earlier.append(self.state)
+            self._tick()
+        elif not self.state.moves and not self.clock:
+            self._new_game()
+        self._resume()
+
+    def undo(self) -> None:
+        """Take back a person's last segment, and any reply to it."""
+        if self.earlier:
+            self._stop_clock()
+            if not self.state.moves:
+                self.finished.pop()
+            self.runner.state, self.failure = self.earlier.pop(), ""
+            self.refresh()
+
+    def restart(self) -> None:
+        self._new_match()
+        self._resume()
+
+    def pause(self) -> None:
+        if self.clock:
+            self._stop_clock()
+            self.refresh()
+        else:
+            self._resume()
+
+    def _resume(self) -> None:
+        if not self.clock and self._can_run():
+            self.clock = asyncio.get_running_loop().create_task(self._run())
+        self.refresh()
+
+    def _stop_clock(self) -> None:
+        if self.clock:
+            self.clock.cancel()
+        self.clock = None
+
+    async def _run(self) -> None:
+        while self._can_run():
+            pause = PAUSES[self.speed.value]
+            await asyncio.sleep(pause if self.state.moves else PAUSE_BETWEEN_GAMES * pause + 0.05)
+            if self.state.moves:
+                self._tick()
+            else:
+                self._new_game()
+            if pause or not self.state.moves:
+                self.refresh()
+        self.clock = None
+        self.refresh()
+
+    def draw(self) -> Replay:
+        state, names = self.state, [side.value for side in self.sides]
+        picture = state.scene().overlaid(scene.move_overlay(state) if self._waits_for_click() else ())
+        if self._waits_for_click():
+            advice = "Click a ring."
+        else:
+            advice = "" if self.clock else "Click the pitch to play on."
+        score = [
+            (colour, str(sum(end.winner == i for end in self.finished))) for i, colour in enumerate(PLAYERS)
+        ]
+        number = len(self.finished) + bool(state.moves)
+        stats = (("game", f"{number} of {max(number, self.games.value)}"), *score)
+        caption = self.failure or f"{picture.caption} {advice}".strip()
+        return Replay(
+            [picture.plus(caption=caption, stats=stats)], f"{names[0]} against {names[1]}".capitalize()
+        )
+
+
+def _button(label: str, action: Callable[[], None]) -> Any:
+    button = ipywidgets.Button(description=label)
+    button.on_click(lambda _: action())
+    return button

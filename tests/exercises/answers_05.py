@@ -1,0 +1,148 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+RIGHT = {
+    "turns": [
+        """
+        def turns(state):
+            waiting = [state]
+            while waiting:
+                now = waiting.pop()
+                if now.winner is not None or now.player != state.player:
+                    yield now.history[len(state.history):]
+                else:
+                    waiting += map(now.after, now.moves)
+        """
+    ],
+    "blue_gets": ["blue_gets = 9"],
+    "minimax": [
+        """
+        def minimax(state, depth, evaluate):
+            def negamax(s, d):
+                sign = 1 - 2 * s.player
+                if d == 0 or s.winner is not None:
+                    return sign * evaluate(s)
+                children = map(s.after, reversed(s.moves))
+                return max(negamax(c, d) if c.player == s.player else -negamax(c, d - 1) for c in children)
+            return (1 - 2 * state.player) * negamax(state, depth)
+        """
+    ],
+    "alphabeta": [
+        """
+        def alphabeta(state, depth, evaluate, alpha=-10**9, beta=10**9):
+            if depth <= 0 or state.winner is not None:
+                return evaluate(state)
+            seen = []
+            for move in reversed(state.moves):
+                child = state.after(move)
+                seen.append(alphabeta(child, depth - (child.player != state.player), evaluate, alpha, beta))
+                if state.player:
+                    beta = min(beta, *seen)
+                else:
+                    alpha = max(alpha, *seen)
+                if alpha > beta:
+                    break
+            return min(seen) if state.player else max(seen)
+        """
+    ],
+    "solve": [
+        """
+        def solve(state, known):
+            if state in known:
+                return known[state]
+            if not state.moves:
+                return state.winner
+            if state.can_score:
+                return state.player
+            result = 1 - state.player
+            for move in reversed(state.moves):
+                if solve(state.after(move), known) == state.player:
+                    result = state.player
+                    break
+            known[state] = result
+            return result
+        """
+    ],
+    "better_plan": ["better_plan = 'Advance'"],
+    "winning_turn": [
+        """
+        from functools import cache
+        def winning_turn(state, n):
+            me = state.player
+            @cache
+            def plan(s, n):
+                if not s.moves:
+                    return "" if s.winner == me else None
+                if s.can_score:
+                    return s.shot() if s.player == me else None
+                if s.player != me:
+                    return None if any(plan(s.after(m), n) is None for m in s.moves) else ""
+                for m in s.moves[::-1] if n > 1 else ():
+                    t = s.after(m)
+                    if (rest := plan(t, n if t.player == me else n - 1)) is not None:
+                        return str(m) + rest
+            return plan(state, n)
+        """
+    ],
+}
+
+WRONG = {
+    "turns": [
+        ("stops at a bounce", "def turns(state): return [str(move) for move in state.moves]"),
+        ("loses the turns that end the game", edited("turns", "then.moves and then.player", "then.player")),
+        ("forgets the first segment", edited("turns", "str(move) + rest", "rest")),
+        ("does not give strings of digits", edited("turns", "found.append(str(move))", "found.append(move)")),
+    ],
+    "minimax": [
+        ("counts depth in segments", edited("minimax", "depth - passed", "depth - 1")),
+        ("lets the opponent help", edited("minimax", "min(values)", "max(values)")),
+        ("has the sides the wrong way round", edited("minimax", "state.player == 0", "state.player == 1")),
+        ("searches past the end of the game", edited("minimax", " or not state.moves", "")),
+        ("searches one turn too deep", edited("minimax", "depth == 0", "depth < 0")),
+        (
+            "assumes that the players alternate",
+            """
+            def minimax(state, depth, evaluate, blue=None):
+                blue = state.player == 0 if blue is None else blue
+                if depth == 0 or not state.moves:
+                    return evaluate(state)
+                children = map(state.after, state.moves)
+                left = lambda child: depth - (child.player != state.player)
+                values = [minimax(c, left(c), evaluate, not blue) for c in children]
+                return max(values) if blue else min(values)
+            """,
+        ),
+    ],
+    "alphabeta": [
+        ("never prunes", edited("alphabeta", "if alpha >= beta:", "if False:")),
+        ("never prunes", edited("alphabeta", "evaluate, alpha, beta)", "evaluate)")),
+        ("prunes too little", edited("alphabeta", "if alpha >= beta:", "if alpha >= beta and state.player:")),
+        ("prunes a move that matters", edited("alphabeta", "if alpha >= beta:", "if alpha <= beta:")),
+        ("counts depth in segments", edited("alphabeta", "depth - passed", "depth - 1")),
+    ],
+    "solve": [
+        ("asks the wrong question of a child", edited("solve", "known) == me", "known)")),
+        (
+            "solves the same position again",
+            edited("solve", "    if state not in known:", "    known = {}\n    if True:"),
+        ),
+        ("keeps looking after a win", edited("solve", "state.can_score or any(", "0 < sum(")),
+    ],
+    "winning_turn": [
+        ("plays a turn that can be answered", "def winning_turn(state, n): return state.shot()"),
+        ("plays a turn that can be answered", edited("winning_turn", "all(wins", "any(wins")),
+        (
+            "runs out of lines",
+            """
+            def winning_turn(state, n):
+                sign = 1 - 2 * state.player
+                def evaluate(s):
+                    return 0 if s.winner is None else 1 - 2 * s.winner
+                return state.shot() or max(
+                    turns(state), key=lambda t: sign * alphabeta(state.play(t), 2 * n - 2, evaluate)
+                )
+            """,
+        ),
+    ],
+}

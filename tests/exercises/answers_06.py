@@ -1,0 +1,135 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+FUTURE = "max((Q.get((next_state, a), 0) for a in next_actions), default=0)"
+GREEDY = "rng.choice([action for action, value in values.items() if value == best])"
+
+RIGHT = {
+    "returns": [
+        """
+        def returns(rewards, discount):
+            return tuple(sum(r * discount**k for k, r in enumerate(rewards[t:])) for t in range(len(rewards)))
+        """
+    ],
+    "games_needed": ["games_needed = 1"],
+    "q_update": [
+        """
+        def q_update(Q, step, rate, discount):
+            s, a, target, t, options = step
+            if options:
+                target += discount * max(Q.setdefault((t, b), 0.0) for b in options)
+            Q[s, a] = (1 - rate) * Q.get((s, a), 0) + rate * target
+            return Q
+        """
+    ],
+    "epsilon_greedy": [
+        """
+        def epsilon_greedy(values, epsilon, rng):
+            actions = list(values)
+            rng.shuffle(actions)
+            return max(actions, key=values.get) if rng.uniform(0, 1) >= epsilon else actions[0]
+        """
+    ],
+    "run_episode": [
+        """
+        def run_episode(world, Q, rng, epsilon, rate):
+            now, log = world.reset(), []
+            while True:
+                a = epsilon_greedy({a: Q.get((now[0], a), 0.0) for a in now[1]}, epsilon, rng)
+                log.append([now[0], a, *world.step(a)])
+                q_update(Q, log[-1], rate=rate, discount=0.9)
+                now = log[-1][3:]
+                if not now[1]:
+                    return log
+        """
+    ],
+    "against_noisy": ["against_noisy = 'Over 90%'"],
+    "study": [
+        """
+        from collections import Counter
+        def study(games):
+            total = Counter()
+            for steps in games:
+                for age, step in enumerate(reversed(steps)):
+                    total[step[1]] += steps[-1][2] * 0.9**age
+            Q = {}
+            for steps in games * 5:
+                for step in steps[::-1]:
+                    q_update(Q, step, 0.1)
+            return {(s[0], a): Q.get((s[0], a), 0) + total[a] / 1300 for g in games for s in g for a in total}
+        """
+    ],
+}
+
+WRONG = {
+    "returns": [
+        ("gives the list in reverse", edited("returns", "result[::-1]", "result")),
+        (
+            "discounts the step's own reward",
+            edited("returns", "reward + discount * later", "discount * (reward + later)"),
+        ),
+        ("forgets the discount", edited("returns", "discount * later", "later")),
+        (
+            "looks backwards in time",
+            edited("returns", "reversed(rewards)", "rewards", "result[::-1]", "result"),
+        ),
+    ],
+    "q_update": [
+        ("jumps to the target", edited("q_update", "old + rate * (", "old + (")),
+        ("adds the target, not the error", edited("q_update", "future - old)", "future)")),
+        ("takes the best to be at least 0", edited("q_update", FUTURE, f"max(0, {FUTURE})")),
+        (
+            "ignores untried actions",
+            edited("q_update", "in next_actions)", "in next_actions if (next_state, a) in Q)"),
+        ),
+        ("looks past the end of the game", edited("q_update", ", default=0", "")),
+        (
+            "expects every pair to be in the table",
+            edited("q_update", "Q.get((state, action), 0)", "Q[state, action]"),
+        ),
+        ("forgets the discount", edited("q_update", "discount * future", "future")),
+        ("does not change the table", edited("q_update", "Q[state, action] = old", "return old")),
+    ],
+    "epsilon_greedy": [
+        ("always breaks ties the same way", edited("epsilon_greedy", GREEDY, "max(values, key=values.get)")),
+        ("does not compare the values", edited("epsilon_greedy", GREEDY, "max(values)")),
+        ("returns something that is not an action", edited("epsilon_greedy", GREEDY, "best")),
+        ("explores when it should not", edited("epsilon_greedy", "< epsilon", "> epsilon")),
+        ("never explores", edited("epsilon_greedy", "< epsilon", "< 0")),
+        (
+            "explores only the other actions",
+            edited(
+                "epsilon_greedy", "list(values)", "[a for a in values if values[a] < max(values.values())]"
+            ),
+        ),
+    ],
+    "run_episode": [
+        (
+            "never moves on to the next state",
+            edited("run_episode", "state, actions = next_state, next_actions", "actions = next_actions"),
+        ),
+        (
+            "does not learn from every step",
+            edited("run_episode", "q_update(Q,", "next_actions and q_update(Q,"),
+        ),
+        ("does not use the rate that it is given", edited("run_episode", "steps[-1], rate)", "steps[-1])")),
+        ("does not return the steps", edited("run_episode", "return steps", "return Q")),
+        ("does not act on what it knows", edited("run_episode", "Q.get((state, a), 0)", "0")),
+        ("stops before the game is over", edited("run_episode", "while actions:", "if actions:")),
+        ("never explores", edited("run_episode", "(values, epsilon, rng)", "(values, 0, rng)")),
+    ],
+    "study": [
+        (
+            "gets too little from the games",
+            """
+            def study(games):
+                Q = {}
+                for steps in games:
+                    for step in steps:
+                        q_update(Q, step)
+                return Q
+            """,
+        )
+    ],
+}

@@ -1,0 +1,105 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+FLIP = "later if mover == owner else -later"
+
+RIGHT = {
+    "local_view": [
+        """
+        def local_view(state):
+            free = tuple(d for d in range(8) if d in state.free(state.ball))
+            return state.ball[0] - state.pitch.width / 2, state.ball[1], free
+        """
+    ],
+    "blinkered": ["blinkered = 'sees everything'"],
+    "mirror": [
+        """
+        def mirror(view):
+            return 0 - view[0], view[1], tuple(d for d in range(8) if (0, 7, 6, 5, 4, 3, 2, 1)[d] in view[2])
+        """
+    ],
+    "linear_update": [
+        """
+        def linear_update(weights, features, target, rate):
+            for name in features:
+                target -= weights.setdefault(name, 0.0) * features[name]
+            weights.update({name: weights[name] + features[name] * target * rate for name in features})
+        """
+    ],
+    "hindsight": [
+        """
+        def hindsight(guesses, movers, winner, trust):
+            def for_blue(t):
+                if t == len(movers):
+                    return 1 - 2 * winner
+                return (1 - trust) * guesses[t] * (1 - 2 * movers[t]) + trust * for_blue(t + 1)
+            return [for_blue(t) * (1 - 2 * mover) for t, mover in enumerate(movers)]
+        """
+    ],
+    "features": [
+        """
+        def features(state, move):
+            s = state.after(move)
+            if not s.moves:
+                return {0: 2 - 4 * s.winner}
+            if s.can_score:
+                return {0: 2 - 4 * s.player}
+            ends = [s.ball] if s.player else s.reach()
+            return {0: 1 - min(abs(x - 4) / 30 + y / 12 for x, y in ends)}
+        """
+    ],
+}
+
+WRONG = {
+    "local_view": [
+        ("measures from the left edge", edited("local_view", " - state.pitch.width // 2", "")),
+        ("assumes the usual pitch", edited("local_view", "state.pitch.width // 2", "4")),
+        ("cannot be a dictionary's key", edited("local_view", "state.moves", "list(state.moves)")),
+    ],
+    "mirror": [
+        ("leaves the moves out of order", edited("mirror", "sorted(", "list(")),
+        ("does not mirror the moves", edited("mirror", "-move % 8", "move")),
+        ("does not mirror the ball", edited("mirror", "-across", "across")),
+        ("turns the moves round", edited("mirror", "-move % 8", "(move + 4) % 8")),
+        ("makes a direction 8", edited("mirror", "-move % 8", "8 - move")),
+    ],
+    "linear_update": [
+        ("blames every feature equally", edited("linear_update", "estimate) * amount", "estimate)")),
+        ("moves away from the target", edited("linear_update", "target - estimate", "estimate - target")),
+        ("forgets the estimate", edited("linear_update", "target - estimate", "target")),
+        (
+            "does not change the weights",
+            edited("linear_update", "    estimate =", "    weights = dict(weights)\n    estimate ="),
+        ),
+        (
+            "works the error out again for each weight",
+            edited(
+                "linear_update",
+                "target - estimate",
+                "target - sum(weights.get(k, 0) * v for k, v in features.items())",
+            ),
+        ),
+    ],
+    "hindsight": [
+        ("never flips the sign", edited("hindsight", FLIP, "later if targets or mover == owner else -later")),
+        (
+            "flips the sign at every step",
+            edited("hindsight", FLIP, "later if not targets and mover == owner else -later"),
+        ),
+        ("assumes that the last mover won", edited("hindsight", "1, winner, []", "1, movers[-1], []")),
+        (
+            "has the blend the wrong way round",
+            edited("hindsight", "(1 - trust) * guess + trust *", "trust * guess + (1 - trust) *"),
+        ),
+        (
+            "uses the next guess, not the next target",
+            edited("hindsight", "targets.append(later)", "targets.append(later); later = guess"),
+        ),
+    ],
+    "features": [
+        ("the features say too little", "def features(state, move): return {'row': state.ball[1] / 10}"),
+        ("does not return features", "def features(state, move): return {'row': state.after(move).ball[1]}"),
+        ("does not return features", "def features(state, move): return [1, move]"),
+    ],
+}
