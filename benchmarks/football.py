@@ -46,14 +46,14 @@ def speed():
         for seed in range(SEEDS):
             world, Q, rng = practice.Practice(football.AGENTS["noisy"], describe), {}, Random(seed)
             began = time.process_time()
-            for _ in range(5000):
+            for _ in range(20_000):
                 run_episode(world, Q, rng, rate=VIEWS[view][1])
             middle = time.process_time()
-            QTable(view).train("noisy", 5000, seed)
+            QTable(view).train("noisy", 20_000, seed)
             plain, compiled = middle - began, time.process_time() - middle
             ratios.append(plain / compiled)
         print(
-            f"{view}: {5000 / plain:,.0f} and {5000 / compiled:,.0f} games a second;",
+            f"{view}: {20_000 / plain:,.0f} and {20_000 / compiled:,.0f} games a second;",
             "{:.0f} ± {:.0f} times".format(*mean_and_margin(ratios)),
         )
 
@@ -82,7 +82,7 @@ def duel(title, ours, theirs, games=GAMES):
 def matches():
     for name in ("minimax", "noisy"):
         duel(f"champion against {name}", football.AGENTS["champion"], football.AGENTS[name])
-    for depth in (2, 3, 4):
+    for depth in (2, 3):
         retreat, advance = (searching(way, depth) for way in (RETREAT, ADVANCE))
         duel(f"retreat against advance at depth {depth}", retreat, advance)
 

@@ -534,10 +534,10 @@ EXERCISES = [
     prediction(
         "against_noisy",
         "Your prediction: a slip of the pen",
-        "under 30%",
+        "under half",
         "One unexpected segment makes a sequence that it has never seen, and from then on it "
         "plays at random.",
-        choices=("over 90%", "about 60%", "under 30%"),
+        choices=("over 90%", "about 70%", "under half"),
     ),
     study,
 ]

@@ -108,21 +108,21 @@ def turns(state):
 check("turns", turns)
 
 # %%
-busy = Pitch(6, 6).kickoff().play("0 3 0 53 067 4")
+busy = Pitch(6, 6).kickoff().play("6 4 7 0 1 74 13 2 03")
 football.watch_turns(busy, check.mine("turns"))
 
 # %% [markdown]
-# Play it through, and notice the counter: six turns into the game, the choices already run into the
-# hundreds. On the full pitch, positions with over 400,000 different turns have come up in real play.
-# So our searches will step one *segment* at a time, where there are never more than eight choices,
-# and never make this list.
+# Play it through, and notice the counter: nine turns into the game, there are already dozens of
+# choices. On the full pitch, positions with over 400,000 different turns have been reported. So our
+# searches will step one *segment* at a time, where there are never more than eight choices, and never
+# make this list.
 #
 # ## Hope is not a plan
 #
 # The obvious player kicks toward the goal. `simple` does just that.
 
 # %%
-football.watch("simple", "careful", on="6x6", seed=1)
+football.watch("simple", "careful", on="6x6", seed=0)
 
 # %% [markdown]
 # Notice how it ends. Each of blue's moves was good *if orange did nothing*. We could look further ahead for
@@ -269,12 +269,13 @@ def alphabeta(state, depth, evaluate, alpha=-math.inf, beta=math.inf):
 check("alphabeta", alphabeta)
 
 # %%
-menus = blue(orange(6, 5, 8), orange(2, 9, 7), orange(blue(7, 9), blue(8, 1), 3))
+menus = blue(orange(6, 5, 8), orange(2, 9, 7), orange(blue(7, 4), blue(8, 1), 3))
 trees.watch(menus, check.mine("alphabeta"))
 
 # %% [markdown]
-# Step through, and say why each `?` could be skipped. Notice the one near the right: it is blue's menu that
-# gets shut there, because orange already has a 9 or less... or does it? Look again at what beta is by then.
+# Step through, and say why each `?` could be skipped. Notice the one near the right, where it is
+# blue's menu that gets shut. Orange can already hold blue to 7 there, so once blue finds an 8, orange
+# will never come that way.
 #
 # Now for the saving on a real position.
 
@@ -399,11 +400,12 @@ football.MatchPanel(
 )
 
 # %% [markdown]
-# Notice what the pitch looks like in front of each goal when a game ends.
+# Notice how worn the pitch is in front of blue's own goal. With no free segments left there, orange
+# cannot get in.
 #
 # ## The same code, another game
 #
-# In dots and boxes, whoever closes a box moves again. That should sound familiar. Three lines make it look
+# In dots and boxes, whoever closes a box moves again. That should sound familiar. A few lines make it look
 # like football to your search, which can then solve a board of 2 × 2 boxes.
 
 # %%

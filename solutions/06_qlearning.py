@@ -1,12 +1,12 @@
 # %% [markdown]
 # # 6 · Learning from the final whistle
 #
-# Some Polish students once wrote a program that taught itself paper football. It was told nothing
+# A short Polish report describes a program that taught itself paper football. It was told nothing
 # about goals or bounces. After each game it heard one number: +1 for a win, or −1 for a loss.
 #
-# Their report says that it ended up doing rather well. Today we rebuild their experiment, get an even
-# better result than they did, and then cross-examine it. **Can a player learn from nothing but the
-# score, and how would we know if it had?**
+# Its authors found that it ended up doing rather well. Today we rebuild their experiment, get a
+# perfect score, and then cross-examine it. **Can a player learn from nothing but the score, and how
+# would we know if it had?**
 #
 # *About 80 minutes. You need the rules from lesson 5.*
 
@@ -30,8 +30,9 @@ print(f"It wins {star.test('simple'):.0%} of 10,000 test games.")
 football.watch(star.agent, "simple", title="The learner (blue) against simple")
 
 # %% [markdown]
-# Notice the arrows, which are its opinion of each move. One is bold and sure of itself, and grows
-# surer as the goal comes near. Play it yourself, and form a first impression.
+# Notice the arrows, which are its opinion of each move. Then notice that it never goes near the goal.
+# It walks *backwards*, and lays a trap for `simple` to get stuck in. Nobody taught it that, and a win
+# is a win. Play it yourself, and form a first impression.
 
 # %%
 football.play(star.agent)
@@ -45,7 +46,7 @@ football.play(star.agent)
 # **reward** and the next state. The opponent is just part of the weather: its turn happens inside
 # `step`. One game is an **episode**.
 #
-# For the state, the students used the list of all the moves so far.
+# For the state, the authors used the list of all the moves so far.
 
 # %%
 from coursekit.games.football import AGENTS
@@ -240,7 +241,7 @@ check("run_episode", run_episode)
 # %% [markdown]
 # ## The experiment
 #
-# The students reported their results in rounds of 99 games, so we will too. Their first attempts went
+# The authors reported their results in rounds of 99 games, so we will too. Their first attempts went
 # badly. So they played a few games against their program by hand, and *lost on purpose*, to show it
 # the way.
 #
@@ -261,10 +262,10 @@ for steps in learning.demonstrations(star.values, "simple", games=2):
 learning.race({"alone": alone, "shown two wins": coached}, rounds=30)
 
 # %% [markdown]
-# Notice the lower line. A learner cannot learn from wins until it has stumbled on one, and at random that
-# takes about a hundred games, after which it must find the same long path again and again. Notice too
-# that the upper line stays far below 100%. It is still exploring, and one random move in ten is
-# enough to spoil most games. That is why a *test* sets epsilon to 0.
+# Notice the lower line. A learner cannot learn from wins until it has stumbled on one, which happens
+# about once in a hundred games. Then the news moves back only one step each time that it finds the
+# same path again. Notice too that the upper line stays far below 100%. It is still exploring, and one
+# random move in ten is enough to spoil a third of its games. That is why a *test* sets epsilon to 0.
 #
 # You can be the coach. A `QTable` learns from each game that you finish against it, from both sides.
 
@@ -284,10 +285,10 @@ football.play(pupil)
 #
 # ### Predict
 #
-# How often will the star beat it? Choose `"over 90%"`, `"about 60%"` or `"under 30%"`.
+# How often will the star beat it? Choose `"over 90%"`, `"about 70%"` or `"under half"`.
 
 # %%
-against_noisy = "under 30%"  # SOLUTION
+against_noisy = "under half"  # SOLUTION
 check("against_noisy", against_noisy)
 
 # %% tags=["spoiler"]
@@ -319,9 +320,9 @@ for (_, opponent), table in tables.items():
     print(f"Against {opponent}: {table}")
 
 # %% [markdown]
-# Notice that the axis multiplies by ten at each mark, and the lines only creep. After 300,000 games it has
-# filled a huge table, and it is still far worse against `random` than `simple` is, which wins 99% and has
-# learnt nothing at all.
+# Notice that the axis multiplies by ten at each mark, and that the lines still level off far from the
+# top. After 300,000 games it has filled a huge table, and it is still far worse against `random` than
+# `simple` is, which wins 99% and has learnt nothing at all.
 #
 # **The verdict.** The algorithm is innocent. It did learn the best answer to the question that it was
 # asked. The fault lies with the state, which hides every likeness between two positions, and with us,

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 7 · The art of forgetting
 #
-# Borges wrote a story about a man, Funes, who remembered everything. It bothered him that a dog seen
-# from the side had the same name as that dog seen from the front a minute later. He was, says the
+# In Borges's story "Funes the Memorious", a man remembers everything. It bothers him that a dog seen
+# from the side has the same name as that dog seen from the front a minute later. He is, says the
 # narrator, not very good at thinking, because to think is to ignore differences.
 #
 # Our last learner was Funes. Its authors concluded that it would stand no chance against minimax. Today we
@@ -110,8 +110,9 @@ print(f"{table} wins {table.test('noisy'):.0%}.")
 learning.heat_map(table.values, "noisy")
 
 # %% [markdown]
-# Notice that it has an opinion almost everywhere, and that the colour brightens toward the top goal. Notice
-# also that the two halves do not match. It has had to learn the left wing and the right wing separately.
+# Notice that it has an opinion all over its own half, where it sets traps that work on any day, and
+# not just in one memorised game. Notice also that the left and the right do not match. It has had to
+# learn each wing separately.
 #
 # ## Step 2: forget left and right
 #
@@ -152,13 +153,16 @@ check("mirror", mirror)
 my_view, my_mirror = check.mine("local_view"), check.mine("mirror")
 plain = learning.TablePupil("random", my_view, rate=0.1)
 folded = learning.TablePupil("random", my_view, my_mirror, rate=0.1)
-learning.race({"local view": plain, "with the mirror": folded}, rounds=12, games=250)
+plain.train(1000), folded.train(1000)
 print(f"Entries in the tables: {len(plain.Q):,} and {len(folded.Q):,}")
+tables = learning.marathon(["local", "mirror"], ["random"], games=30_000)
 
 # %% [markdown]
-# Notice that the mirror's line runs a little ahead, from a smaller table. A symmetry is the one kind of
-# forgetting that costs nothing, since it throws away no fact that matters. The blinkers are different. They
-# hide the line that would have scored, and no amount of practice will reveal it.
+# Your mirror makes the table smaller. The chart is of the compiled versions: notice that the mirror's
+# line is much the same curve, moved to the left, since it needs only about half of the games. A
+# symmetry is the one kind of forgetting that costs nothing, since it throws away no fact that
+# matters. The blinkers are different. They hide the line that would have scored, and no amount of
+# practice will reveal it.
 #
 # ## Step 3: forget the table
 #
@@ -237,7 +241,7 @@ football.compare(
 )
 
 # %% [markdown]
-# Notice the right-hand panel. The students were right, so far. Our learners have two limits left. They know
+# Notice the right-hand panel. The report was right, so far. Our learners have two limits left. They know
 # only the features that *we* thought of, and we thought that advancing was good. And they have only ever
 # had to beat a fool.
 #
@@ -294,8 +298,8 @@ def hindsight(guesses, movers, winner, trust):
 check("hindsight", hindsight)
 
 # %% [markdown]
-# Now we raise a champion of our own from nothing, on a small pitch, with your targets. After each round we
-# test the bare network, with no search to help it.
+# Now we raise a champion of our own from nothing, on a small pitch, with your targets. After each
+# round we test it, with only a very small search to help.
 
 # %%
 junior = learning.self_play(Pitch(6, 6), check.mine("hindsight"))
@@ -303,7 +307,7 @@ junior = learning.self_play(Pitch(6, 6), check.mine("hindsight"))
 # %% [markdown]
 # Notice that it never meets `careful` in training, and nobody has told it which way to kick. The real
 # champion is this same loop, run for 16,000 games on the full pitch. Here is the rematch, against the
-# same opponents, and with a seventh of its usual thinking time.
+# same opponents, and with a twelfth of its usual thinking time.
 
 # %%
 from coursekit.games.football import thinking
@@ -316,7 +320,7 @@ football.compare(
 
 # %% [markdown]
 # Notice that the verdict is overturned. At full strength it also beats the deepest `minimax` that we have,
-# while thinking for less time. The students' algorithm was never the problem.
+# while thinking for less time. Learning from the score was never the problem.
 #
 # | The learner ignores | It needs about | But it cannot |
 # |---|---|---|

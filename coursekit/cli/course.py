@@ -91,6 +91,9 @@ def _print_marks(marks: "list[Mark]", json: bool, **fields: object) -> None:
 def build(
     check: Annotated[bool, Option("--check", help="Only report drift, and exit 1 if there is any.")] = False,
     solved: Annotated[Path | None, Option(metavar="DIR", help="Write solved notebooks here instead.")] = None,
+    lesson: Annotated[
+        list[str] | None, Option(metavar="NN", help="Build only this. It may be repeated.")
+    ] = None,
     course: CourseFolder = None,
 ) -> None:
     """Make notebooks/ from solutions/."""
@@ -101,7 +104,7 @@ def build(
     if not course and not Path.cwd().resolve().is_relative_to(chosen.root) and not (check or solved):
         raise InputError("There is no course.toml in or above this folder. Name the course with --course.")
     if solved or not check:
-        for path in builder.write_solved(chosen, solved) if solved else builder.build(chosen):
+        for path in builder.write_solved(chosen, solved) if solved else builder.build(chosen, lesson or ()):
             print(f"Wrote {path}")
     if check:
         if differences := builder.drift(chosen):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,11 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 NO_COMPARISON = "nbval-ignore-output"  # for cells whose shipped output is not what running them gives
 
 
-def build(course: Course) -> list[Path]:
-    """Blank each lesson, run it, and write it to notebooks/."""
-    written = []
-    for lesson in tqdm(_own_lessons(course), unit="lesson", leave=False, disable=None):
+def build(course: Course, only: Sequence[str] = ()) -> list[Path]:
+    """Blank each lesson, or those whose numbers are in `only`, run it, and write it to notebooks/."""
+    written, wanted = [], list(map(course.lesson, only))
+    lessons = [lesson for lesson in _own_lessons(course) if not only or lesson in wanted]
+    for lesson in tqdm(lessons, unit="lesson", leave=False, disable=None):
         notebook = authored.notebook(lesson, solved=False)
         _execute(course, lesson, notebook)
         text = nbformat.writes(notebook) + "\n"

@@ -184,7 +184,7 @@ def heat_map(
 def self_play(
     pitch: Pitch,
     blend: Callable[..., Any] = hindsight,
-    rounds: int = 8,
+    rounds: int = 6,
     games: int = 60,
     opponent: Player = "careful",
 ) -> PerGame:
@@ -194,13 +194,13 @@ def self_play(
 
     get_ready("football")
     learner, won, tests = ValueNetwork.untrained(pitch), list[float](), 100
-    xs, title = [games * n for n in range(rounds + 1)], f"% won against {opponent}, looking one segment ahead"
+    xs, title = [games * n for n in range(rounds + 1)], f"% won against {opponent}"
 
     def stages() -> Iterator[Callable[[], charts.Chart]]:
         for total in xs:
             if total:
                 learner.practise(games, blend=blend)
-            won.append(100 * wins(thinking(learner, work=1), opponent, tests, f"{pitch} opening=2") / tests)
+            won.append(100 * wins(thinking(learner, work=10), opponent, tests, f"{pitch} opening=2") / tests)
             yield lambda: charts.curves(
                 "games against itself", xs, {title: {"network": won}}, xlim=(0, xs[-1]), ylim=(0, 100)
             )

@@ -19,7 +19,8 @@ from coursekit.games.football.state import State
 
 ADVANCE, RETREAT = 1, -1
 WORK = 450_000  # segments drawn in one turn's search: about 50 ms
-SLICE, SLOTS = 50_000, 1 << 18
+FIRST_SLICE, LAST_SLICE = 25_000, 1_600_000  # work between looks at the clock
+SLOTS = 1 << 18
 
 
 class Plan(NamedTuple):
@@ -57,14 +58,16 @@ class Searcher:
     def _search(self, state: State, depth: int, meter: Meter) -> int:
         pitch, position, limit = state.pitch.record, state.position(), self.kernels.UNBOUNDED
         key = self.kernels.key_of(pitch, position)
+        ration = FIRST_SLICE
         while meter.work_left >= 1:
-            self.work["left"] = allowed = int(min(SLICE, meter.work_left))
+            self.work["left"] = allowed = int(min(ration, meter.work_left))
             value = self.kernels.search(pitch, position, self.table, self.work, key, depth, -limit, limit)
             used = allowed - max(0, int(self.work["left"]))
             self.spent += used
             meter.spend(used)
             if self.work["left"] >= 0:
                 return value
+            ration = min(2 * ration, LAST_SLICE)  # a crowded table forgets some of each attempt
         raise OutOfBudget
 
 

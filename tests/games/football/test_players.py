@@ -1,0 +1,89 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from coursekit.algorithms.minimax import alphabeta
+from coursekit.arena.match import play
+from coursekit.core.budget import Budget
+from coursekit.games.football import AGENTS, Football, Pitch, thinking
+from coursekit.games.football.champion import WEIGHTS, trained
+from coursekit.games.football.layout import POSITION
+from coursekit.games.football.minimax import ADVANCE, RETREAT, Searcher, searching
+from coursekit.games.football.selfplay import ValueNetwork
+from coursekit.games.football.solver import solve
+from coursekit.games.football.thinker import Thinker
+from coursekit.grading.football_cases import wander
+from coursekit.labs.football import wins
+
+
+@pytest.mark.parametrize("forward", [ADVANCE, RETREAT])
+def test_the_compiled_search_has_the_plain_value(forward):
+    def evaluate(state):
+        if state.winner is not None or state.can_score:
+            return 1000 if (state.player if state.winner is None else state.winner) == 0 else -1000
+        return forward * (4 - state.ball[1])
+
+    rng = Random(forward)
+    for _ in range(40):
+        state, depth = wander(rng, Pitch(6, 8), rng.randint(0, 10)), rng.randint(1, 3)
+        depth -= depth == 3 and len(state.history) > 2  # the plain search would be slow
+        plan = Searcher(forward, rng.getrandbits(32), slots=4096).plan(state, Budget(), depth)
+        value = max(-1000, min(1000, plan.value)) * (1 - 2 * state.player)
+        assert (
+            value
+            == alphabeta(state, depth, evaluate)
+            == alphabeta(state.play(plan.turn), depth - 1, evaluate)
+        )
+
+
+def test_both_searches_prove_what_the_solver_does():
+    rng, pitch = Random(0), Pitch(4, 4)
+    thinker = Thinker(pitch, ValueNetwork.untrained(pitch).network)
+    for _ in range(30):
+        state = wander(rng, pitch, rng.randint(6, 14))
+        truth = 1 if solve(state) == state.player else -1
+        assert Searcher().plan(state, Budget()).outcome == truth
+        assert truth * thinker.think(state, Budget(work=100_000))[0].value > 1
+
+
+def test_the_compiled_network_is_the_plain_one_from_either_end():
+    rng, learner = Random(0), trained()
+    thinker = Thinker(learner.pitch, learner.network)
+    for state in (wander(rng, learner.pitch, n) for n in range(40)):
+        if not state.can_score:
+            (value,) = learner.network(thinker.inputs(np.frombuffer(state.data, POSITION)))[0]
+            assert thinker.glance(state) == pytest.approx(value * (1 - 2 * state.player), abs=1e-4)
+            assert thinker.glance(state.turned()) == pytest.approx(-thinker.glance(state), abs=1e-4)
+
+
+def crowded():
+    """A position with a vast number of turns: a big pitch, drawn over in rows."""
+    state = Pitch(20, 20).kickoff()
+    for move in [7] * 8 + ([2] * 16 + [4] + [6] * 16 + [4]) * 7:
+        state = state.after(move if move in state.moves else 3)
+    return state
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_position_with_countless_turns_stalls_no_agent(name):
+    state = crowded()
+    assert Searcher().plan(state, Budget(work=20_000)).work <= 20_000
+    game = Football(f"20x20\n{state.history}")
+    assert play(game, [AGENTS[name]] * 2, ticks=8, budget=Budget(work=20_000)).ticks > 0
+
+
+def test_a_deadline_stops_an_unlimited_search():
+    for name in ("minimax", "champion"):
+        assert play(Football(), [AGENTS[name]] * 2, ticks=3, budget=Budget(milliseconds=5)).ticks == 3
+
+
+def test_the_champion_beats_a_shallow_minimax_and_fits_in_a_megabyte():
+    assert wins(thinking(work=100), searching(depth=3), games=20) >= 13
+    assert WEIGHTS.stat().st_size < 1_000_000
+
+
+@pytest.mark.slow
+def test_the_champion_at_full_strength():
+    assert wins("champion", "minimax", 200, "opening=4") >= 150
+    assert wins("champion", "noisy", 200, "opening=4") >= 196
