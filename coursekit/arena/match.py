@@ -1,12 +1,13 @@
 """Playing one game between agents."""
 
-import time
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from coursekit.core.agent import Agent, Decision, PerGame
+from coursekit.arena.seats import Seat, TimedSeat
+from coursekit.core.agent import Agent, PerGame
 from coursekit.core.budget import Budget
 from coursekit.core.chance import Chance, derive_seed
 from coursekit.core.errors import InputError
@@ -32,31 +33,18 @@ class Match:
     finished: bool  # False if the time limit stopped a game that was not over
     cpu_ms_per_decision: tuple[float, ...]
     scenes: list[Scene]  # empty unless the match was filmed
+    notes: tuple[dict[str, float], ...] = ()  # for each player, the means of its decisions' notes
 
     @property
     def ticks(self) -> int:
         return len(self.record.actions)
 
 
-class Seat:
-    """One player's agent for one game, and the time that it has used."""
-
-    def __init__(self, agent: Agent | PerGame, rng: Random, budget: Budget) -> None:
-        self.agent = agent.make(rng, budget) if isinstance(agent, PerGame) else agent
-        self.decisions, self.cpu_seconds = 0, 0.0
-
-    def decide(self, observation: Any) -> Decision:
-        began = time.process_time()
-        choice = self.agent(observation)
-        self.cpu_seconds += time.process_time() - began
-        self.decisions += 1
-        return choice if isinstance(choice, Decision) else Decision(choice, list)
-
-
 class Runner:
     """A match in progress. The same seed and the same decisions give the same game.
 
-    With `film`, it keeps a scene of every tick, overlaid with the first agent's thinking.
+    With `film`, it keeps a scene of every tick, overlaid with the first agent's thinking, or if it moves
+    and shows none, with another's.
     """
 
     def __init__(
@@ -65,8 +53,11 @@ class Runner:
         if len(agents) != len(game.players):
             raise InputError(f"{game.name} needs {len(game.players)} agents, not {len(agents)}.")
         self.game, self.seed, self.film = game, seed, film
+        rngs = [Random(derive_seed(seed, "agent", i)) for i in range(len(agents))]
+        timed = game.idle_actions and math.isfinite(budget.milliseconds)
         self.seats = [
-            Seat(agent, Random(derive_seed(seed, "agent", i)), budget) for i, agent in enumerate(agents)
+            TimedSeat(agent, rngs[i], budget, game.idle_actions[i]) if timed else Seat(agent, rngs[i], budget)
+            for i, agent in enumerate(agents)
         ]
         self.chance = Chance.seeded(seed)
         self.state = game.start(self.chance)
@@ -87,7 +78,8 @@ class Runner:
             tuple(_legal(game, state, p, decision.action) for p, decision in decisions.items())
         )
         if self.film:
-            self.scenes.append(game.scene(state).overlaid(decisions[0].sketch() if 0 in decisions else ()))
+            sketches = (list(decision.sketch()) for decision in decisions.values() if 0 in decisions)
+            self.scenes.append(game.scene(state).overlaid(next(filter(None, sketches), ())))
         self.state = game.step(state, self.history[-1], self.chance)
 
     def scene(self) -> Scene:
@@ -106,6 +98,7 @@ class Runner:
                 1000 * seat.cpu_seconds / max(1, seat.decisions) for seat in self.seats
             ),
             scenes=[*self.scenes, game.scene(state).plus(caption=_ending(game, state))] if self.film else [],
+            notes=tuple(seat.mean_notes() for seat in self.seats),
         )
 
 
@@ -139,5 +132,9 @@ def _ending(game: Game[Any], state: Any) -> str:
     winner = game.winner(state)
     if len(game.players) == 1 and not game.is_over(state):
         return "Time is up."
-    result = "Nobody wins." if winner is None else f"{game.players[winner].capitalize()} wins."
+    result = (
+        "Nobody wins."
+        if winner is None
+        else f"{game.players[winner][0].upper()}{game.players[winner][1:]} wins."
+    )
     return result if game.is_over(state) else f"Time is up. {result}"

@@ -1,6 +1,7 @@
 """Commands for finding routes and playing games."""
 
 import contextlib
+import math
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from coursekit.cli.options import Json, print_json
+from coursekit.core.budget import Budget
 from coursekit.core.errors import InputError
 from coursekit.games import GAMES
 
@@ -62,10 +64,14 @@ def play(
     opponent: Annotated[
         str | None, Option(help="The same, for the other players. The default is random, or nobody.")
     ] = None,
-    map_file: Annotated[Path | None, Option("--map", help="A map file for the game.")] = None,
+    map_file: Annotated[
+        Path | None, Option("--map", help="A map file for the game, or a folder of them.")
+    ] = None,
     games: Annotated[int, Option(min=1, help="How many games.")] = 1,
     ticks: Annotated[int | None, Option(min=1, help="Stop each game after this many.")] = None,
     seed: Annotated[int, Option(help="The first game's seed. Later games count up from it.")] = 0,
+    work: Annotated[int | None, Option(min=1, help="Each decision's budget of counted work.")] = None,
+    milliseconds: Annotated[float | None, Option(min=1, help="Or its time. Pac-Man's rule is 40.")] = None,
     replay: Annotated[Path | None, Option(metavar="F.html", help="Save the first game as a page.")] = None,
     json: Json = False,
 ) -> None:
@@ -79,7 +85,14 @@ def play(
     rules = rules.with_opponents() if opponent else rules
     rows: list[dict[str, Any]] = []
     matches = play_series(
-        rules, agent, opponent or "random", games, seed, ticks, film_first=replay is not None
+        rules,
+        agent,
+        opponent or "random",
+        games,
+        seed,
+        ticks,
+        replay is not None,
+        Budget(work or math.inf, milliseconds or math.inf),
     )
     with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the report
         for match in tqdm(matches, total=games, unit="game", leave=False, disable=None):

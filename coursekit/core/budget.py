@@ -32,3 +32,6 @@ class Meter:
         if work > self.work_left or time.perf_counter() > self.deadline:
             raise OutOfBudget
         self.work_left -= work
+
+    def milliseconds_left(self) -> float:
+        return 1000 * (self.deadline - time.perf_counter())

@@ -1,7 +1,7 @@
 """One interface for single-player, turn-based and simultaneous games."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Generic
@@ -29,12 +29,31 @@ class Ranges:
         )
 
 
+class Choices(tuple[Action, ...]):
+    """A long list of legal actions that is quick to search."""
+
+    def __init__(self, actions: Iterable[Action]) -> None:
+        self._places = {action: i for i, action in enumerate(self)}
+
+    def __contains__(self, action: object) -> bool:
+        try:
+            return action in self._places
+        except TypeError:
+            return False
+
+    def index(self, action: Action, *_: Any) -> int:
+        return self._places[action]
+
+
 class Game(ABC, Generic[State]):
     """The rules on one map. The game holds what never changes; a state is an immutable value."""
 
     name: ClassVar[str]
     time_limit: ClassVar[int]  # ticks after which a match is stopped, although the game is not over
     ticks_per_second: ClassVar[float]  # the natural pace of a replay
+    idle_actions: ClassVar[tuple[Action, ...]] = ()  # each player's, if the game does not wait for late ones
+    noted: ClassVar[tuple[str, ...]] = ()  # the notes of decisions whose means `coursekit play` reports
+    map_separator: ClassVar[str] = ""  # if a folder of maps makes one game, the line that goes between them
 
     players: tuple[str, ...]  # a team that acts as one is one player
     map: str  # text from which the same game can be made again

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from coursekit.core import palette
-from coursekit.core.scene import Circle, Line, Polygon, Rect, Scene, Shape, Text, Tiles
+from coursekit.core.scene import Circle, Line, Polygon, Rect, Scene, Shape, Stamp, Text, Tiles, shifted
 
 # Sizes on the page. A figure is laid out at one point per page pixel.
 MAX_WIDTH, MAX_HEIGHT, MIN_WIDTH = 680, 430, 440
@@ -103,6 +103,9 @@ def _draw(axes: Axes, shape: Shape, scale: float, common: dict[str, Any]) -> Non
             }
             place: dict[str, Any] = {"ha": align, "va": "center_baseline", "clip_on": True}
             axes.text(x, y, text, path_effects=halo, parse_math=False, **(common | font | place))
+        case Stamp(drawing, x, y):
+            for part in drawing.shapes:
+                _draw(axes, shifted(part, x, y), scale, common | {"alpha": part.alpha * shape.alpha})
         case Tiles():
             _draw_tiles(axes, shape, thickness, common)
 

@@ -68,6 +68,22 @@ class Tiles(Shape):
     colours: tuple[tuple[str, str], ...]  # (character, colour); other characters are left clear
 
 
+class Drawing:
+    """Shapes that belong together. Make one once and reuse it, and a replay stores it only once."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self.shapes = tuple(shapes)
+
+
+@dataclass(frozen=True)
+class Stamp(Shape):
+    """A drawing, with its origin moved to (x, y)."""
+
+    drawing: Drawing
+    x: float
+    y: float
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -110,7 +126,9 @@ def shifted(shape: Shape, dx: float, dy: float) -> Shape:
     if isinstance(shape, Line | Polygon):
         return replace(shape, points=tuple((x + dx, y + dy) for x, y in shape.points))
     return (
-        replace(shape, x=shape.x + dx, y=shape.y + dy) if isinstance(shape, Circle | Rect | Text) else shape
+        replace(shape, x=shape.x + dx, y=shape.y + dy)
+        if isinstance(shape, Circle | Rect | Text | Stamp)
+        else shape
     )
 
 

@@ -1,30 +1,34 @@
 """The games, by name. Each is imported on first use, since most bring the compiler with them.
 
 A game's package provides `new_game(map=None)`, which takes a map's text, and `AGENTS`. One with a learner
-also provides `load_agent(path)`.
+also provides `load_agent(path)`, and one whose sides differ has `OPPONENTS` for the other seats.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Protocol, cast
 
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
-from coursekit.core.game import Game
 
-GAMES = ("bomberman", "boxes", "football", "gems")
-COMPILED = ("routes.fast.finder", "bomberman", "football")  # modules with a `warm_up` function
+GAMES = ("bomberman", "boxes", "football", "gems", "pacman")
+COMPILED = ("routes.fast.finder", "bomberman", "football", "pacman")  # modules with a `warm_up` function
 
 
 class GamePackage(Protocol):
     AGENTS: Mapping[str, Agent | PerGame]
-    new_game: Callable[..., Game[Any]]
+    new_game: Any  # the game's class
 
 
 def package(name: str) -> GamePackage:
     if name not in GAMES:
         raise unknown("game", name, GAMES)
     return cast(GamePackage, import_module(f"{__name__}.{name}"))
+
+
+def agents(name: str, seat: int = 0) -> Mapping[str, Agent | PerGame]:
+    """The game's own agents for one seat."""
+    return getattr(package(name), "OPPONENTS" if seat else "AGENTS", package(name).AGENTS)
 
 
 def warm_up() -> None:

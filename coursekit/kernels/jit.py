@@ -31,14 +31,19 @@ whole = cast(Callable[[Any], int], np.int64)
 UNUSED_SECONDS = 30 * 24 * 3600  # after this, a folder probably belongs to a removed install
 
 
-def kernel(function: Function) -> Function:
+def inlined(function: Function) -> Function:
+    """A kernel that is copied into each caller. That saves a call, and costs compiling time."""
+    return kernel(function, forceinline=True)
+
+
+def kernel(function: Function, **options: Any) -> Function:
     """Compile `function` on its first call. It may not allocate: the caller provides every array."""
     folder = _cache_folder(function.__module__)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         # Without numba's runtime there is no reference counting on each array passed to a helper.
         compiler = numba.njit(
-            cache=folder is not None, _nrt=False, no_cfunc_wrapper=True, error_model="numpy"
+            cache=folder is not None, _nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options
         )
         return cast(Function, compiler(function))
     finally:

@@ -22,9 +22,9 @@ def get_ready(game: str) -> None:
         progress.update()
 
 
-def agent_for(game: str, player: Player) -> Agent | PerGame:
+def agent_for(game: str, player: Player, seat: int = 0) -> Agent | PerGame:
     """One of the game's own agents if `player` is a name."""
-    agents = games.package(game).AGENTS
+    agents = games.agents(game, seat)
     if isinstance(player, str) and player not in agents:
         raise unknown("agent", player, agents)
     return agents[player] if isinstance(player, str) else player

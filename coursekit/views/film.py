@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
-from coursekit.core.scene import Scene, Shape
+from coursekit.core.scene import Drawing, Scene, Shape, Stamp
 
 DECIMALS = 3
 
@@ -26,9 +26,18 @@ def pack(scenes: Iterable[Scene], **settings: Any) -> str:
         }
         for scene in scenes
     ]
-    shapes = [{"kind": type(shape).__name__, **vars(shape)} for shape in numbers]
+    drawings: dict[Drawing, int] = {}
+    shapes = [_fields(shape, drawings) for shape in numbers]
+    settings["drawings"] = [[_fields(part, {}) for part in drawing.shapes] for drawing in drawings]
     text = json.dumps(_plain({"frames": frames, "shapes": shapes, **settings}), separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def _fields(shape: Shape, drawings: dict[Drawing, int]) -> dict[str, Any]:
+    fields = {"kind": type(shape).__name__, **vars(shape)}
+    if isinstance(shape, Stamp):
+        fields["drawing"] = drawings.setdefault(shape.drawing, len(drawings))
+    return fields
 
 
 def script() -> str:

@@ -8,6 +8,7 @@ async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const film = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   for (const frame of film.frames) frame.shapes = frame.shapes.map((number) => film.shapes[number]);
+  for (const shape of film.shapes) if (shape.kind === "Stamp") shape.drawing = film.drawings[shape.drawing];
   return film;
 }
 
@@ -77,6 +78,12 @@ const PAINTERS = {
     pen.fillText(shape.text, 0, baseline);
     pen.restore();
   },
+  Stamp(pen, shape) {
+    pen.save();
+    pen.translate(shape.x, shape.y);
+    for (const part of shape.drawing) drawShape(pen, part, shape.alpha);
+    pen.restore();
+  },
   Tiles(pen, shape) {
     const image = tileImage(shape);
     pen.imageSmoothingEnabled = pen.getTransform().a < 1;
@@ -88,6 +95,15 @@ const PAINTERS = {
     for (let y = 0; y <= image.height; y++) pen.fillRect(0, y - half, image.width, shape.thickness);
   },
 };
+
+function drawShape(pen, shape, alpha = 1) {
+  pen.globalAlpha = alpha * shape.alpha;
+  pen.fillStyle = shape.fill ?? "transparent";
+  pen.strokeStyle = shape.stroke ?? "transparent";
+  pen.lineWidth = shape.thickness;
+  pen.beginPath();
+  PAINTERS[shape.kind](pen, shape);
+}
 
 // Where the frame sits in a box: as large as fits, and centred.
 function fit(frame, width, height) {
@@ -110,13 +126,7 @@ function render(canvas, frame, next, share, hiddenLayers) {
   pen.lineCap = pen.lineJoin = "round";
   for (const still of frame.shapes) {
     if (hiddenLayers.has(still.layer)) continue;
-    const shape = still.key && share ? glide(still, targets.get(still.key), share) : still;
-    pen.globalAlpha = shape.alpha;
-    pen.fillStyle = shape.fill ?? "transparent";
-    pen.strokeStyle = shape.stroke ?? "transparent";
-    pen.lineWidth = shape.thickness;
-    pen.beginPath();
-    PAINTERS[shape.kind](pen, shape);
+    drawShape(pen, still.key && share ? glide(still, targets.get(still.key), share) : still);
   }
   pen.restore();
 }

@@ -168,3 +168,18 @@ def test_football_is_played_by_mouse_and_a_match_is_run(lab):
     panel.get_by_label("Speed").select_option("results only")
     panel.get_by_role("button", name="Start").click()
     expect(panel.locator(".stats")).to_contain_text("3 of 3")
+
+
+def test_pacman_is_steered_by_keyboard(lab):
+    code = "from coursekit.labs import pacman\nlive = pacman.play('random', on='harbour')\nlive"
+    write_notebook(
+        lab.folder / "notebooks" / "maze.ipynb", code, "sorted({tick[0] for tick in live.match.history})"
+    )
+    lab.open("maze.ipynb")
+    live = lab.run("pacman.play")
+    expect(live.locator(".caption")).to_contain_text("Click the board", timeout=120_000)
+    live.locator("canvas").click()
+    expect(live.locator(".stats")).to_contain_text(re.compile(r"score [1-9]"))
+    lab.page.keyboard.press("ArrowRight")
+    lab.page.wait_for_timeout(500)
+    expect(lab.run("live.match.history")).to_contain_text("[1, 4]")

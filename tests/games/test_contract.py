@@ -18,7 +18,9 @@ pytestmark = pytest.mark.parametrize("package", list(map(games.package, games.GA
 def match_of(package, agent="random", **options):
     game = package.new_game()
     return game, play(
-        game, [package.AGENTS[agent]] + [package.AGENTS["random"]] * (len(game.players) - 1), **options
+        game,
+        [package.AGENTS[agent]] + [games.agents(game.name, 1)["random"]] * (len(game.players) - 1),
+        **options,
     )
 
 
@@ -60,3 +62,6 @@ def test_filming_draws_every_tick_and_changes_nothing(package):
 def test_every_agent_plays_legally_on_any_budget(package):
     for agent in package.AGENTS:
         assert match_of(package, agent, ticks=12, budget=Budget(work=1))[1].ticks == 12
+    for opponent in getattr(package, "OPPONENTS", {}).values():
+        agents = [package.AGENTS["random"], opponent]
+        assert play(package.new_game(), agents, ticks=120, budget=Budget(work=1)).ticks == 120

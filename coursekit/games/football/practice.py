@@ -7,7 +7,7 @@ from typing import Any
 
 from coursekit.algorithms.linear import Features, estimate
 from coursekit.algorithms.qlearning import Table, epsilon_greedy
-from coursekit.core.agent import Agent, Decision, PerGame
+from coursekit.core.agent import Agent, Decision, PerGame, final_answer
 from coursekit.core.budget import Budget
 from coursekit.games.football import scene
 from coursekit.games.football.layout import BLUE
@@ -67,8 +67,7 @@ class Practice:
 
     def _reply(self) -> tuple[float, Any, Sequence[Direction]]:
         while self.game.moves and self.game.player != BLUE:
-            choice = self.agent(self.game)
-            self.game = self.game.after(choice.action if isinstance(choice, Decision) else choice)
+            self.game = self.game.after(final_answer(self.agent(self.game)).action)
         seen, self.flipped = _folded(self.describe(self.game), self.mirror)
         reward = 0 if self.game.winner is None else 1 if self.game.winner == BLUE else -1
         return reward, seen, tuple(-move % 8 for move in self.game.moves) if self.flipped else self.game.moves

@@ -1,0 +1,143 @@
+"""Pac-Man on the competition's mazes: the engine's speed, the depth of search, and the players' scores.
+
+python benchmarks/pacman.py [engine] [depth] [ghosts] [scores]
+"""
+
+import os
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numba
+import numpy as np
+import psutil
+from joblib import Parallel, delayed
+
+from coursekit.arena.match import Runner, play
+from coursekit.arena.series import load_game
+from coursekit.core.agent import final_answer
+from coursekit.core.budget import Budget
+from coursekit.core.stats import mean_and_margin
+from coursekit.games import pacman
+from coursekit.games.pacman import rules
+from coursekit.games.pacman.champion import searching
+from coursekit.games.pacman.greentea import Settings, greentea
+from coursekit.games.pacman.layout import STATE
+from coursekit.games.pacman.searcher import NO_RESTRICTIONS, Restrictions
+from coursekit.games.pacman.state import pack_team
+
+MAZES = Path(os.environ.get("COURSEKIT_REFERENCE", "../shared/reference")) / "pacman" / "mazes"
+
+
+@numba.njit(_nrt=False)
+def copy_and_tick(mazes, states, fresh, requests, ticks):
+    for i in range(ticks):
+        states[i + 1 & 1] = fresh[0] if states[i & 1].over else states[i & 1]
+        hers, theirs, luck = requests[i % len(requests)]
+        rules.tick(mazes, states[i + 1 & 1], hers, theirs, luck)
+
+
+def engine():
+    game, rng = load_game("pacman", MAZES), Random(0)
+    draws = [
+        (rng.randrange(5), pack_team(rng.choices(range(5), k=4)), rng.getrandbits(40)) for _ in range(99_991)
+    ]
+    fresh = np.frombuffer(game.start(None).data, STATE).copy()
+    for ticks in (1, 30_000_000):
+        began = time.process_time()
+        copy_and_tick(game.world.records, fresh.repeat(2), fresh, np.array(draws), ticks)
+    print(
+        f"copy and tick, random requests: {ticks / (time.process_time() - began) / 1e6:.1f} million a second"
+    )
+    runner = Runner(game, [pacman.AGENTS["champion"], pacman.OPPONENTS["starter"]], 0, Budget(), film=False)
+    while not runner.is_done():
+        runner.tick()
+        if len(runner.history) % 10_000 == 1000 or runner.is_done():
+            print(f"tick {len(runner.history):,}: {psutil.Process().memory_info().rss / 1e6:.0f} MB")
+
+
+def stretches(game, with_power):
+    """Runs of consecutive states from sample games, with four ghosts out and none edible."""
+    for seed in range(10_000):
+        match = play(game, [pacman.AGENTS["starter"], pacman.OPPONENTS["random"]], seed=seed, ticks=9000)
+        states = list(match.record.states(game))
+        for start in Random(seed).sample(range(len(states) - 8), 300):
+            run = states[start : start + 8]
+            calm = not any(g.lair or g.edible for state in run for g in state.position.ghosts)
+            if calm and bool(run[0].position.power_pills) == with_power:
+                yield run
+                break
+
+
+def depth():
+    game, source = load_game("pacman", MAZES), Restrictions()
+    teams = {
+        "champion": pacman.OPPONENTS["champion"],
+        "champion, GreenTea's three restrictions": searching(False, restrictions=source),
+        "champion, no restrictions": searching(False, restrictions=NO_RESTRICTIONS),
+        "champion Pac-Man": pacman.AGENTS["champion"],
+        "greentea": greentea(False),
+        "greentea, far ghosts free": greentea(False, Settings(replace(source, far=np.inf))),
+        "greentea, she turns anywhere": greentea(False, Settings(replace(source, junctions_only=False))),
+        "greentea, she enters any corridor": greentea(False, Settings(replace(source, avoid_oncoming=False))),
+        "greentea, no restrictions": greentea(False, Settings(NO_RESTRICTIONS)),
+        "greentea, no kept subtree": greentea(False, Settings(keep_subtree=False)),
+        "greentea, no pool": greentea(False, Settings(pooled=False)),
+    }
+    sets = [
+        [run for run, _ in zip(stretches(game, power), range(20), strict=False)] for power in (True, False)
+    ]
+    for name, team in teams.items():
+        cells = []
+        for runs in sets:
+            depths = []
+            for run in runs:
+                agent = team.make(Random(0), Budget(milliseconds=40))
+                notes = [final_answer(agent(state)).notes for state in run]
+                depths += [note["depth"] for note in notes if note][-1:]
+            cells.append("{:.0f} ± {:.0f}".format(*mean_and_margin(depths)) + f" ({len(depths)})")
+        print(name, *cells, sep=" | ")
+
+
+def one_game(her, team, seed):
+    pacman.warm_up()
+    teams = pacman.OPPONENTS | {"champion, search alone": searching(False)}
+    match = play(load_game("pacman", MAZES), [pacman.AGENTS[her], teams[team]], seed=seed)
+    return match.scores[0], match.winner == 0, *match.cpu_ms_per_decision
+
+
+def series(her, team, games):
+    results = Parallel(-1)(delayed(one_game)(her, team, seed) for seed in range(games))
+    scores, survived, her_ms, their_ms = zip(*results, strict=True)
+    score = "{:,.0f} ± {:,.0f}".format(*mean_and_margin(scores))
+    print(
+        her,
+        team,
+        games,
+        score,
+        sum(survived),
+        f"{np.mean(her_ms):.2f}",
+        f"{np.mean(their_ms):.2f}",
+        sep=" | ",
+    )
+
+
+def ghosts():
+    for team, games in (("champion", 100), ("champion, search alone", 30), ("greentea", 30), ("flood", 100)):
+        series("starter", team, games)
+
+
+def scores():
+    for team in ("starter", "legacy2"):
+        series("champion", team, 10)
+    series("greentea", "starter", 4)
+    series("champion", "champion", 4)
+
+
+if __name__ == "__main__":
+    pacman.warm_up()
+    for part in (engine, depth, ghosts, scores):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

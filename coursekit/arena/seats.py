@@ -1,0 +1,76 @@
+"""One player's agent in one game: asking it for a move, and holding it to the clock."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from coursekit.core.agent import Agent, Decision, PerGame, as_decision, final_answer
+from coursekit.core.budget import Budget
+from coursekit.core.game import Action
+
+
+class Seat:
+    """The game waits for each answer."""
+
+    def __init__(self, agent: Agent | PerGame, rng: Random, budget: Budget) -> None:
+        self.agent = agent.make(rng, budget) if isinstance(agent, PerGame) else agent
+        self.decisions, self.cpu_seconds = 0, 0.0
+        self._notes: dict[str, list[float]] = defaultdict(list)
+
+    def decide(self, observation: Any) -> Decision:
+        began = time.process_time()
+        decision = self._ask(observation)
+        self.cpu_seconds += time.process_time() - began
+        self.decisions += 1
+        for name, value in decision.notes.items():
+            self._notes[name].append(value)
+        return decision
+
+    def _ask(self, observation: Any) -> Decision:
+        return final_answer(self.agent(observation))
+
+    def mean_notes(self) -> dict[str, float]:
+        return {name: fmean(values) for name, values in self._notes.items()}
+
+
+class TimedSeat(Seat):
+    """The game does not wait. Each tick takes the latest answer that was given before its deadline.
+
+    An agent that overruns misses the states that pass meanwhile, and its answer counts for the tick in
+    which it arrives. One that yields answers is not asked for more once its time is up. The players really
+    think one after the other, each on a clock of its own, so neither can slow the other down.
+    """
+
+    def __init__(
+        self,
+        agent: Agent | PerGame,
+        rng: Random,
+        budget: Budget,
+        idle: Action,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        super().__init__(agent, rng, budget)
+        self.period, self.clock, self.standing = budget.milliseconds / 1000, clock, idle
+        self.busy_until, self.posted = 0.0, deque[tuple[float, Decision]]()
+
+    def _ask(self, observation: Any) -> Decision:
+        now = self.decisions * self.period
+        if self.busy_until <= now:
+            self._think(observation, now)
+        decision = Decision(self.standing)
+        while self.posted and self.posted[0][0] <= now + self.period:
+            decision = self.posted.popleft()[1]
+        self.standing = decision.action
+        return decision
+
+    def _think(self, observation: Any, now: float) -> None:
+        began = self.clock()
+        reply = self.agent(observation)
+        for answer in reply if isinstance(reply, Iterator) else [reply]:
+            self.posted.append((now + self.clock() - began, as_decision(answer)))
+            if self.posted[-1][0] > now + self.period:
+                break
+        self.busy_until = now + self.clock() - began

@@ -1,0 +1,113 @@
+"""The compiled alpha-beta, as Python uses it."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coursekit.core.budget import Meter, OutOfBudget
+from coursekit.games.pacman.layout import POSITION, UNREACHABLE
+from coursekit.games.pacman.maps import Direction
+from coursekit.games.pacman.state import Position, Team, pack_team, unpack_team
+
+FIRST_SLICE, LAST_SLICE = 40_000, 2_500_000  # work between looks at the clock
+STRIDE, MAX_DEPTH = 4, 200  # ticks added by each iteration, and in all
+CERTAIN_DEATH = -1e6
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    """Moves that are left out, to search deeper. The first three are GreenTea's."""
+
+    far: float = 100  # a ghost beyond this distance just approaches
+    junctions_only: bool = True  # she turns back only at junctions and next to power pills
+    avoid_oncoming: bool = True  # she does not enter a corridor that a ghost is coming along
+    slack: float = math.inf  # a ghost also counts as far beyond the ticks left in the search plus this
+
+    def as_record(self) -> tuple[int, ...]:
+        far, slack = (int(min(distance, UNREACHABLE)) for distance in (self.far, self.slack))
+        return far, slack, self.junctions_only, self.avoid_oncoming
+
+
+NO_RESTRICTIONS = Restrictions(math.inf, False, False)
+
+
+class Verdict(NamedTuple):
+    value: float  # for her
+    depth: int
+    hers: Direction
+    theirs: Team
+    exhausted: bool = False  # every line that mattered ended in a capture or a power pill
+
+    @property
+    def is_capture(self) -> bool:
+        return self.value <= CERTAIN_DEATH
+
+    @property
+    def is_final(self) -> bool:
+        return self.is_capture or self.exhausted
+
+
+class Searcher:
+    """`evaluation` is the weights of values.py by name, or the result of `coursekit.compile`."""
+
+    def __init__(
+        self, she_commits: bool, evaluation: Any, restrictions: Restrictions, slots: int = 1 << 16
+    ) -> None:
+        from coursekit.games.pacman import alphabeta, layout, values  # the compiler is slow to import
+
+        self.kernels, self.table = alphabeta, np.zeros(slots, alphabeta.ENTRY)
+        self.work, self.custom = np.zeros(1, alphabeta.WORK)[0], None
+        self.work["she_commits"], self.work["limits"] = she_commits, restrictions.as_record()
+        self.root = self.work["plies"]["position"]
+        if isinstance(evaluation, Mapping):
+            self.work["weights"] = values.weights_of(**evaluation)
+        else:
+            self.custom = evaluation.for_records(layout.MAZE, POSITION)
+
+    def search(
+        self,
+        position: Position,
+        depth: int,
+        meter: Meter,
+        moves: int = 0,
+        window: tuple[float, float] = (-math.inf, math.inf),
+    ) -> Verdict:
+        """One search, with her first move from the set `moves`, or else any. It may raise OutOfBudget."""
+        maze, work, record, ration = position.maze.record, self.work, position.record(), FIRST_SLICE
+        first = moves or int(maze["nodes"][position.pacman]["exits"]) or 1
+        alpha, beta = map(float, window)  # numba cannot cache a recursion that is entered with other types
+        while meter.work_left >= 1:
+            self.root[0], work["left"] = record, (allowed := int(min(ration, meter.work_left)))
+            work["cut_short"] = 0
+            value = self.kernels.search(maze, work, self.table, self.custom, 0, first, depth, alpha, beta)
+            left = int(work["left"])
+            if left >= 0:
+                meter.work_left -= allowed - left
+                hers, theirs = int(work["hers"]), unpack_team(int(work["theirs"]))
+                return Verdict(value, depth, hers, theirs, exhausted=not work["cut_short"])
+            meter.spend(allowed)
+            if math.isinf(meter.deadline):  # a crowded table forgets some of each attempt
+                ration = min(2 * ration, LAST_SLICE)
+        raise OutOfBudget
+
+    def deepen(self, position: Position, meter: Meter) -> Iterator[Verdict]:
+        """Ever deeper verdicts, until the budget is spent or the result is certain."""
+        with contextlib.suppress(OutOfBudget):
+            for depth in range(STRIDE, MAX_DEPTH + 1, STRIDE):
+                yield (verdict := self.search(position, depth, meter))
+                if verdict.is_final:
+                    return
+                meter.spend(0)
+
+    def line(self, position: Position, verdict: Verdict) -> list[Position]:
+        """How the search expects play to go."""
+        line = np.zeros(verdict.depth + 1, POSITION)
+        line[0] = position.record()
+        length = self.kernels.expected_line(
+            position.maze.record, self.work, self.table, verdict.hers, pack_team(verdict.theirs), line
+        )
+        return [Position(position.maze, record.tobytes()) for record in line[:length]]

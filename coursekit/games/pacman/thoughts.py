@@ -1,0 +1,51 @@
+"""What the searching players share: keeping to the clock, and showing what they think."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from coursekit.core.agent import Decision
+from coursekit.core.budget import Budget
+from coursekit.core.scene import Shape
+from coursekit.games.pacman import scene
+from coursekit.games.pacman.maps import Node
+from coursekit.games.pacman.searcher import Verdict
+from coursekit.games.pacman.state import Position
+
+SHARE_OF_TIME = 0.93  # the rest is for noticing that time is up
+
+
+def in_time(budget: Budget, usual_work: int) -> Budget:
+    """The budget to search on, so as to be finished before the next tick."""
+    if budget == Budget():
+        return Budget(work=usual_work)
+    return replace(budget, milliseconds=SHARE_OF_TIME * budget.milliseconds)
+
+
+def territory(position: Position) -> list[Node]:
+    """The nodes that she can get to in 100 ticks with no ghost able to stop her."""
+    from coursekit.games.pacman import waves  # the compiler is slow to import
+
+    work = np.empty(1, waves.WORK)[0]
+    return work["queue"][: waves.spread(position.maze.record, position.record(), work)].tolist()  # type: ignore[no-any-return]
+
+
+def decision(
+    position: Position, verdict: Verdict, she: bool, line: Callable[[Position, Verdict], Sequence[Position]]
+) -> Decision:
+    """Its depth is noted only where all the ghosts are dangerous and the result is open, as is usual."""
+
+    def sketch() -> list[Shape]:
+        news = f"{verdict.depth} ticks deep" + ": a capture" * verdict.is_capture
+        return [
+            *scene.territory_overlay(position.maze, territory(position)),
+            *scene.line_overlay(line(position, verdict)),
+            scene.note(position.maze, news),
+        ]
+
+    team = position.ghosts[: len(position.maze.graph.doors)]
+    counts = not verdict.is_final and not any(ghost.lair or ghost.edible for ghost in team)
+    return Decision(
+        verdict.hers if she else verdict.theirs, sketch, {"depth": verdict.depth} if counts else {}
+    )

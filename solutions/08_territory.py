@@ -1,0 +1,437 @@
+# %% [markdown]
+# # 8 · Four against one
+#
+# In 2012 there was a contest for programs that play Ms Pac-Man, and for programs that play her ghosts. One
+# entrant, who went by GreenTea, kept notes on how his ghosts grew up. The turning point was a detail in the
+# rules that he noticed by accident.
+#
+# Everyone here moves at the same instant, 25 times a second, and a chase lasts a hundred moves. Minimax
+# managed about six. **How can anyone see that far ahead?**
+#
+# *About 90 minutes. You need breadth-first search from lesson 1, and minimax from lesson 5.*
+
+# %%
+import math
+from collections import deque
+from statistics import fmean
+
+import coursekit
+from coursekit.games.pacman.maps import maze_of
+from coursekit.games.pacman.state import Ghost, Position
+from coursekit.labs import pacman
+
+check = coursekit.lesson("08")
+pacman.get_ready()
+
+# %% [markdown]
+# In our pictures she is the yellow firefly, and the ghosts are darts. These are the champion ghosts.
+
+# %%
+pacman.watch("starter", "champion", ticks=300, title="The champion ghosts")
+
+# %% [markdown]
+# Notice the green ground around her, and how it shrinks. The thin lines are where the ghosts expect
+# everyone to go. They have often planned the capture while she is still happily eating.
+#
+# Try her side. A big pill makes the ghosts hollow, slow and edible for a while. You have three lives.
+
+# %%
+pacman.play("starter")
+
+# %% [markdown]
+# Notice the one thing that you can do and they cannot.
+#
+# ## The detail
+#
+# **A ghost may not turn back.** (A big pill turns them all round, and so does a rare fluke, but they
+# can never choose to.) Let's see what that is worth.
+#
+# A maze is a graph of numbered **nodes**, four to the gap between pills. Everyone moves one node in each
+# **tick**. Directions are 0 to 3, clockwise from up. A **heading** is the direction last moved in, or 4 for
+# none. A **junction** has three exits or more.
+
+# %%
+yard = maze_of("yard")
+corner, crossing = yard.at(1, 1), yard.at(4, 4)
+print("From the corner:", yard.exits(corner), " From a junction:", yard.exits(crossing))
+Position.of(yard, yard.at(9, 10), [Ghost(corner, 0), Ghost(crossing, 1)])
+
+# %% [markdown]
+# Notice that each dart points along its heading. The one in the corner has no choice at all.
+#
+# ### Exercise 1: no U-turns
+# *Warm-up, about 5 minutes.*
+#
+# Return the list of directions that a ghost may take from this node. Our mazes have no dead ends.
+#
+# <!-- hints: ghost_options -->
+
+
+# %%
+def ghost_options(maze, node, heading):
+    """The directions open to a ghost."""
+    # BEGIN SOLUTION
+    back = None if heading == 4 else (heading + 2) % 4
+    return [direction for direction in maze.exits(node) if direction != back]
+    # END SOLUTION
+
+
+# %% [markdown] explains="ghost_options"
+# Half a turn is two steps round the four directions. A heading of 4 needs its own case, since the formula
+# would quietly forbid it to go down. In a corridor this leaves a single option, so most of the time a ghost
+# is not deciding anything.
+
+# %%
+check("ghost_options", ghost_options)
+
+# %% [markdown]
+# ### Predict
+#
+# Someone who may turn back has at least two choices in every tick, and so over a trillion ways to spend 40
+# ticks. How many ways has one ghost? Choose `"under 100"`, `"about 10,000"` or `"over a billion"`.
+
+# %%
+routes_in_40 = "under 100"  # SOLUTION
+check("routes_in_40", routes_in_40)
+
+# %% tags=["spoiler"]
+my_options, routes = check.mine("ghost_options"), [(corner, 0)]
+for tick in range(1, 81):
+    routes = [(yard.exits(n)[d], d) for n, h in routes for d in my_options(yard, n, h)]
+    if tick % 20 == 0:
+        print(f"{tick} ticks: {len(routes):>3} routes, against at least {2**tick:.0e}")
+
+# %% [markdown]
+# That is the whole secret. The tree is deep, but it is nearly all trunk.
+#
+# ## Two waves
+#
+# GreenTea's first bot did not search moves at all. It poured water. A wave spreads from the ghosts,
+# and marks each node with the soonest that any of them could be there.
+#
+# ### Exercise 2: the ghosts' wave
+# *About 15 minutes.*
+#
+# Return a dictionary from each node that a ghost can reach to its soonest tick. Each ghost has a
+# `node` and a `heading`, and is at its own node at tick 0. Think about what a *state* of this search
+# is: a ghost that passes a node once may come round again from another side.
+#
+# <!-- hints: ghost_times -->
+
+
+# %%
+def ghost_times(maze, ghosts):
+    """The soonest that any of these ghosts can be at each node."""
+    # BEGIN SOLUTION
+    frontier = deque((ghost.node, ghost.heading, 0) for ghost in ghosts)
+    reached, times = {(ghost.node, ghost.heading) for ghost in ghosts}, {}
+    while frontier:
+        node, heading, tick = frontier.popleft()
+        times.setdefault(node, tick)
+        for move in ghost_options(maze, node, heading):
+            there = maze.exits(node)[move]
+            if (there, move) not in reached:
+                reached.add((there, move))
+                frontier.append((there, move, tick + 1))
+    return times
+    # END SOLUTION
+
+
+# %% [markdown] explains="ghost_times"
+# The state is a node *and* a heading, because the heading changes what can happen next. Starting with
+# all the ghosts in one queue gives the earliest of them at no extra cost: the queue is in order of
+# time, so the first visit to a node is the one that counts.
+
+# %%
+check("ghost_times", ghost_times)
+
+# %%
+my_times = check.mine("ghost_times")
+chase = Position.of(yard, yard.at(9, 10), [Ghost(yard.at(9, 4), 1)])
+pacman.show(chase, times=my_times(yard, chase.ghosts[:1]))
+
+# %% [markdown]
+# Notice the number just *behind* the ghost. It is one cell away, and among the safest places in the maze.
+#
+# Now a second wave spreads from her, and stops wherever it meets the first. What it covers is her
+# **territory**. A ghost catches her from two nodes away, so she must be more than two ticks ahead.
+#
+# ### Exercise 3: her wave
+# *About 10 minutes.*
+#
+# Return the set of nodes that she can get to from `start`, which is one of them. She may enter a node at a
+# given tick only if `tick + 2 < times[node]`. A node that is not in `times` is always safe.
+#
+# <!-- hints: territory -->
+
+
+# %%
+def territory(maze, start, times):
+    """The nodes that she can get to with no ghost able to stop her."""
+    # BEGIN SOLUTION
+    frontier, safe = deque([(start, 0)]), {start}
+    while frontier:
+        node, tick = frontier.popleft()
+        for there in maze.exits(node).values():
+            if there not in safe and tick + 1 + 2 < times.get(there, math.inf):
+                safe.add(there)
+                frontier.append((there, tick + 1))
+    return safe
+    # END SOLUTION
+
+
+# %% [markdown] explains="territory"
+# It is not enough to compare the two distances at each node. She might be first to some far corner,
+# and have no safe way of getting there. Stopping the wave takes care of that, since a node is reached
+# only through safe ones.
+
+# %%
+check("territory", territory)
+
+# %%
+my_territory = check.mine("territory")
+ghosts = [Ghost(yard.at(4.25, 4), 3), Ghost(yard.at(3.75, 7), 1)]
+cornered = Position.of(yard, yard.at(1, 7), ghosts, heading=0)
+ground = my_territory(yard, cornered.pacman, my_times(yard, ghosts))
+pacman.show(cornered, ground, caption=f"Her territory is {len(ground)} nodes.")
+
+# %% [markdown]
+# Notice how little there is, and that it holds no other junction. The `flood` team simply makes whichever
+# move leaves her the least. Here it is against the contest's own sample teams.
+
+# %%
+pacman.compare_ghosts({name: name for name in ("aggressive", "starter", "flood")})
+
+# %% [markdown]
+# Notice that it does better than chasing her, because it rewards a ghost for going round the other way. But
+# the good entries always wriggled out, and the picture above shows why. A wave takes *every* turning
+# at once. A real ghost has to pick one, and she can watch it pick. To know whether she is truly
+# trapped, we must search.
+#
+# ## Both at once
+#
+# Whose move is it, though? She reaches a fork just as a ghost reaches another. Each goes left or
+# right without seeing the other's choice. Write her chance of living as a **matrix**, with a row for
+# each of her moves and a column for each of theirs:
+#
+# | | ghost goes left | ghost goes right |
+# |---|---|---|
+# | **she goes left** | 0 | 1 |
+# | **she goes right** | 1 | 0 |
+#
+# There is no best move. Whoever is predictable loses, and the best that either can do is toss a coin, for a
+# value of ½. But we can trap that value between two easier games. Make her **commit** first and let them
+# reply, which is unfair to her. Then make them commit first, which is unfair to them.
+#
+# ### Exercise 4: who shows their hand?
+# *About 5 minutes.*
+#
+# `matrix` is a list of rows. Return `(lower, upper)`: the value if she must choose first, and the
+# value if they must. She wants it high.
+#
+# <!-- hints: bounds -->
+
+
+# %%
+def bounds(matrix):
+    """The value when she commits first, and when they do."""
+    # BEGIN SOLUTION
+    lower = max(min(row) for row in matrix)
+    upper = min(max(column) for column in zip(*matrix, strict=True))
+    return lower, upper
+    # END SOLUTION
+
+
+# %% [markdown] explains="bounds"
+# Seeing the other side's move can never hurt you, so the lower bound is never above the upper. When
+# the two are equal, nobody needs a coin, and that number is the true value of the simultaneous game.
+
+# %%
+check("bounds", bounds)
+
+# %% [markdown]
+# For the fork, that gives 0 and 1, which says nothing. But it needs both sides to have a choice in the very
+# same tick. One tick apart, and the later one can simply look. So in a maze, the two bounds are
+# nearly always equal, and either order will do. Each side takes the one that is unfair to itself, and
+# never has to be lucky.
+#
+# A `Position` holds just the pieces. `her_moves` treats her almost as a ghost, turning back only at
+# junctions, so that she does not spoil our thin tree. Each of `their_moves` has a direction for all
+# four ghosts.
+
+# %%
+print("hers:", cornered.her_moves, " theirs:", cornered.their_moves)
+print(cornered.after(cornered.her_moves[0], cornered.their_moves[0]))
+
+# %% [markdown]
+# ### Exercise 5: she goes first
+# *The heart of the lesson, about 10 minutes.*
+#
+# Return the value that she can be sure of, `depth` ticks ahead, if in every tick she commits and they
+# reply. `position.after(hers, theirs)` makes both moves. Call `evaluate(position)` when the depth is
+# 0 or `position.is_over`.
+#
+# <!-- hints: maximin -->
+
+
+# %%
+def maximin(position, depth, evaluate):
+    """Her value against ghosts that always guess right."""
+    # BEGIN SOLUTION
+    if depth == 0 or position.is_over:
+        return evaluate(position)
+    return max(
+        min(
+            maximin(position.after(hers, theirs), depth - 1, evaluate)
+            for theirs in position.their_moves
+        )
+        for hers in position.her_moves
+    )
+    # END SOLUTION
+
+
+# %% [markdown] explains="maximin"
+# This is the lower bound of a matrix whose entries are themselves searches. Nobody moves until both have
+# chosen. If she really moved first and they second, two pieces could touch halfway through a tick when the
+# rules say that they don't.
+
+# %%
+check("maximin", maximin)
+
+
+# %%
+def alive(position):
+    return 0 if position.caught else 1
+
+
+print("Can she be sure of living 40 ticks?", check.mine("maximin")(cornered, 40, alive))
+
+# %% [markdown]
+# A 1 means yes. Territory called that position hopeless, and forty ticks of plain Python have proved
+# it wrong.
+#
+# ## The trouble with pessimists
+#
+# Here she is in a real trap. We ask `maximin` what each of her moves is worth.
+
+# %%
+ghosts = [
+    Ghost(yard.at(9, 7), 1),
+    Ghost(yard.at(1.75, 7), 3),
+    Ghost(yard.at(7.5, 7), 3),
+]
+trap = Position.of(yard, yard.at(4, 10), ghosts, heading=3)
+
+
+def advice(search, combine):
+    return {
+        ("up", "right", "down", "left")[hers]: combine(
+            [search(trap.after(hers, theirs), 15, alive) for theirs in trap.their_moves]
+        )
+        for hers in trap.her_moves
+    }
+
+
+pacman.show(trap, caption=str(advice(check.mine("maximin"), min)))
+
+# %% [markdown]
+# Notice that it has no preference. All is lost against perfect ghosts, so she may as well walk into
+# one. But most ghosts are far from perfect. If they choose *at random*, what she should ask for is
+# not the worst case, but the mean. That is **expectimax**.
+#
+# ### Exercise 6: ghosts that blunder
+# *About 5 minutes.*
+#
+# Return her value if each of `their_moves` is equally likely, and she still does her best.
+#
+# <!-- hints: expectimax -->
+
+
+# %%
+def expectimax(position, depth, evaluate):
+    """Her value against ghosts that move at random."""
+    # BEGIN SOLUTION
+    if depth == 0 or position.is_over:
+        return evaluate(position)
+    teams = position.their_moves
+    return max(
+        sum(expectimax(position.after(hers, t), depth - 1, evaluate) for t in teams)
+        / len(teams)
+        for hers in position.her_moves
+    )
+    # END SOLUTION
+
+
+# %% [markdown] explains="expectimax"
+# Only the ghosts' `min` has changed. With an evaluation of 1 for alive and 0 for caught, the result is her
+# chance of living. There is a price: a mean depends on every one of its terms, so nothing can be pruned as
+# alpha-beta would.
+
+# %%
+check("expectimax", expectimax)
+
+# %%
+advice(check.mine("expectimax"), fmean)
+
+# %% [markdown]
+# Now she has a favourite. Neither search is *right*. Each is a belief about the opponent, and the
+# wrong belief is costly both ways: the pessimist gives up against fools, and the optimist gambles
+# against experts.
+#
+# | Question | Tool |
+# |---|---|
+# | Roughly how boxed in is she? | Two waves |
+# | Can she be *sure* of escaping? | Maximin |
+# | What is her best chance? | Expectimax |
+#
+# We have been generous with time. The contest allowed 40 milliseconds a move, and that is the next lesson.
+#
+# ## Challenge: supper in the yard
+# *Open-ended. Allow 20 minutes.*
+#
+# Play her, in the yard, against three `starter` ghosts, with one life and no big pills. Return a direction.
+# `state.position` has `pacman` and `ghosts`, and a ghost whose `lair` is not 0 has not come out yet.
+# `state.pills` lists the nodes with pills, and `state.maze.distance[a, b]` is the steps between two nodes.
+#
+# There are 92 pills and 450 ticks. There is a point each for **25**, **45** and **62** pills in the
+# middle game of five. The contest's sample player gets about 15, and our solution about **80**.
+#
+# <!-- hints: forage -->
+
+
+# %%
+def forage(state):
+    """Her move, from 0 to 3."""
+    # BEGIN SOLUTION
+    maze, her, pills = state.maze, state.position.pacman, state.pills
+    out = [ghost for ghost in state.position.ghosts if not ghost.lair]
+    later = {node: tick - 1 for node, tick in ghost_times(maze, out).items()} | {her: 0}
+
+    def merit(direction):
+        node = maze.exits(her)[direction]
+        ways_out = territory(maze, node, later).intersection(maze.junctions)
+        return min(len(ways_out), 2), -maze.distance[node, pills].min()
+
+    return max(maze.exits(her), key=merit)
+    # END SOLUTION
+
+
+# %% [markdown] explains="forage"
+# Junctions are what count in a territory, since a long corridor is only a slower way to be caught.
+# The `min` matters as much: once a move has two ways out it is safe *enough*, and the pills decide.
+# Without it she would spend the whole game admiring the largest open space.
+
+# %%
+check("forage", forage)
+
+# %% [markdown]
+# Once it has all three points, this cell shows your player. Until then, ours stands in.
+
+# %%
+pacman.watch(check.mine("forage"), "starter", on="yard", ticks=350, title="Supper")
+
+# %% [markdown]
+# Notice how often she follows right behind a ghost.
+
+# %%
+check.progress()

@@ -1,0 +1,82 @@
+"""The rules and the sample players against recordings of the original engine."""
+
+import csv
+import gzip
+import math
+from statistics import fmean, stdev
+
+import numpy as np
+import pytest
+
+from coursekit.arena.series import load_game
+from coursekit.core.chance import Chance
+from coursekit.games.pacman import samples
+from coursekit.games.pacman.layout import LETTERS, NONE, OUT_OF, STATE
+from coursekit.games.pacman.rules import SIDES
+from coursekit.games.pacman.state import unpack_team
+from tests.support import reference_files
+
+
+def columns(state):
+    position = state.position
+    row = {
+        "tick": state.tick,
+        "level": state.level,
+        "level_time": state.level_tick,
+        "score": state.score,
+        "lives": state.lives,
+        "game_over": state.over,
+        "pills_left": state.pills_left,
+        "power_left": len(position.power_pills),
+        "ghost_value": 200 << position.eaten,
+        "pac_node": position.pacman,
+        "pac_dir": LETTERS[position.heading],
+    }
+    for i, (node, heading, edible, lair) in enumerate(position.ghosts):
+        row |= {f"g{i}_node": node, f"g{i}_dir": LETTERS[heading], f"g{i}_edible": edible, f"g{i}_lair": lair}
+    return {name: str(value) for name, value in row.items()}
+
+
+def luck_of(row, state):
+    dice = 0
+    for i, (ghost, drawn) in enumerate(zip(state.position.ghosts, row["ghost_draws"], strict=True)):
+        if drawn != "-":
+            dice += SIDES**i * state.maze.options(ghost.node, ghost.heading).index(LETTERS.index(drawn))
+    return OUT_OF * dice + (0 if row["reversal"] == "1" else OUT_OF - 1)
+
+
+@pytest.mark.parametrize("file", reference_files("pacman/traces/*.csv.gz"))
+def test_every_column_of_a_trace_and_the_sample_players_choices(file):
+    game, luck = load_game("pacman", file.parents[1] / "mazes"), np.zeros(1, np.int64)
+    _, player, team = [*file.name.removesuffix(".csv.gz").split("-"), "", ""][:3]
+    first, *rows = csv.DictReader(gzip.decompress(file.read_bytes()).decode().splitlines())
+    state = game.start(Chance([]))
+    assert columns(state).items() <= first.items() and len(first) == len(columns(state)) + 4
+    for row in rows:
+        hers, theirs = game.read_action(row["pac_request"]), game.read_action(row["ghost_requests"])
+        maze, record = state.maze.record, state.record()
+        if player in ("starter", "nearest_pill"):
+            assert samples.pacman_request(maze, record, getattr(samples, player.upper()), luck) == hers
+        if team in ("aggressive", "legacy", "legacy2"):
+            ours = unpack_team(
+                samples.ghost_requests(maze, record["position"], getattr(samples, team.upper()), luck)
+            )
+            assert all(
+                a in (b, NONE) for a, b in zip(ours[: 3 if team == "legacy" else 4], theirs, strict=False)
+            )
+        state = game.step(state, (hers, theirs), Chance([luck_of(row, state)]))
+        assert columns(state).items() <= row.items(), row["tick"]
+
+
+@pytest.mark.parametrize("file", reference_files("pacman/baseline.csv"))
+def test_the_sample_players_mean_scores(file):
+    mazes, luck = load_game("pacman", file.parent / "mazes").world.records, np.zeros(1, np.int64)
+    for row in csv.DictReader(file.read_text().splitlines()):
+        codes = [getattr(samples, row[side].upper(), None) for side in ("pacman", "ghosts")]
+        if None not in codes:
+            states = np.zeros(400, STATE)
+            for state in states:
+                samples.play_out(mazes, state, *codes, luck)
+            scores = states["score"].tolist()
+            error = math.hypot(float(row["stderr"]), stdev(scores) / math.sqrt(len(scores)))
+            assert fmean(scores) == pytest.approx(float(row["mean"]), abs=3.5 * error), row

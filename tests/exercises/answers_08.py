@@ -1,0 +1,137 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+PEEKING = """
+def maximin(position, depth, evaluate):
+    if depth == 0 or position.is_over:
+        return evaluate(position)
+    after, hers, theirs = position.after, position.her_moves, position.their_moves
+    return bounds([[maximin(after(h, t), depth - 1, evaluate) for t in theirs] for h in hers])[1]
+"""
+
+RIGHT = {
+    "ghost_options": [
+        """
+        def ghost_options(maze, node, heading):
+            return set(maze.exits(node)) - {{0: 2, 1: 3, 2: 0, 3: 1}.get(heading)}
+        """
+    ],
+    "routes_in_40": ["routes_in_40 = 'about 10,000'"],
+    "ghost_times": [
+        """
+        def ghost_times(maze, ghosts):
+            level, seen, times, tick = {ghost[:2] for ghost in ghosts}, set(), {}, 0
+            while level:
+                seen |= level
+                times = {node: tick for node, _ in level} | times
+                level = {(maze.exits(n)[d], d) for n, h in level for d in ghost_options(maze, n, h)} - seen
+                tick += 1
+            return times
+        """
+    ],
+    "territory": [
+        """
+        def territory(maze, start, times):
+            when, queue = {start: 0}, [start]
+            for node in queue:
+                for there in maze.exits(node).values():
+                    if there not in when and (there not in times or times[there] - when[node] >= 4):
+                        when[there] = when[node] + 1
+                        queue.append(there)
+            return queue
+        """
+    ],
+    "bounds": [
+        """
+        import numpy as np
+        def bounds(matrix):
+            return [np.min(matrix, axis=1).max(), np.max(matrix, axis=0).min()]
+        """
+    ],
+    "maximin": [PEEKING.replace("[1]", "[0]")],
+    "expectimax": [
+        """
+        from statistics import mean
+        def expectimax(position, depth, evaluate):
+            if position.is_over or depth <= 0:
+                return evaluate(position)
+            best = None
+            for hers in reversed(position.her_moves):
+                children = [position.after(hers, theirs) for theirs in position.their_moves]
+                value = mean(expectimax(child, depth - 1, evaluate) for child in children)
+                best = value if best is None or value > best else best
+            return best
+        """
+    ],
+    "forage": [
+        """
+        def forage(state):
+            maze, her = state.maze, state.position.pacman
+            times = ghost_times(maze, [g for g in state.position.ghosts if g.lair == 0])
+            times = {n: 0 if n == her else t - 1 for n, t in times.items()}
+            options = []
+            for direction, node in maze.exits(her).items():
+                junctions = [n for n in territory(maze, node, times) if n in maze.junctions]
+                hunger = min(maze.distance[node, pill] for pill in state.pills)
+                options.append((-len(junctions[:3]), hunger, direction))
+            return "URDL"[min(options)[2]]
+        """
+    ],
+}
+
+WRONG = {
+    "ghost_options": [
+        ("lets the ghost turn back", "def ghost_options(maze, node, heading): return list(maze.exits(node))"),
+        ("bans the wrong direction", edited("ghost_options", "(heading + 2) % 4", "heading")),
+        ("gives a heading of 4 an opposite", edited("ghost_options", "None if heading == 4 else ", "")),
+        (
+            "gives nodes, not directions",
+            edited("ghost_options", "[direction for", "[maze.exits(node)[direction] for"),
+        ),
+    ],
+    "ghost_times": [
+        (
+            "lets the wave turn back",
+            edited("ghost_times", "ghost_options(maze, node, heading)", "maze.exits(node)"),
+        ),
+        ("keeps a later time", edited("ghost_times", "times.setdefault(node, tick)", "times[node] = tick")),
+        ("follows only one ghost", edited("ghost_times", "for ghost in ghosts", "for ghost in ghosts[:1]")),
+        (
+            "remembers nodes, not (node, heading) pairs",
+            edited("ghost_times", "(there, move) not in reached", "there not in times"),
+        ),
+    ],
+    "territory": [
+        ("cuts it too fine", edited("territory", "tick + 1 + 2", "tick + 1")),
+        ("keeps too great a distance", edited("territory", "tick + 1 + 2", "tick + 2 + 2")),
+        ("leaves out the start", edited("territory", "return safe", "return safe - {start}")),
+        ("expects a time for every node", edited("territory", "times.get(there, math.inf)", "times[there]")),
+        (
+            "goes on through an unsafe node",
+            """
+            def territory(maze, start, times):
+                hers = maze.distance[start]
+                return {start} | {n for n in range(maze.size) if hers[n] + 2 < times.get(n, 999)}
+            """,
+        ),
+    ],
+    "bounds": [
+        ("gives the two the wrong way round", edited("bounds", "return lower, upper", "return upper, lower")),
+        ("uses the rows for both", edited("bounds", "zip(*matrix, strict=True)", "matrix")),
+    ],
+    "maximin": [
+        ("lets her see their move", PEEKING),
+        ("lets the ghosts help her", edited("maximin", " min(", " max(")),
+        ("plays on after a capture", edited("maximin", " or position.is_over", "")),
+        ("searches to the wrong depth", edited("maximin", "depth == 0", "depth < 0")),
+    ],
+    "expectimax": [
+        ("adds without dividing", edited("expectimax", "/ len(teams)", "")),
+        ("still assumes the worst", edited("expectimax", "/ len(teams)", "", "sum(", "min(")),
+    ],
+    "forage": [
+        ("is caught too soon", edited("forage", "min(len(ways_out), 2)", "0")),
+        ("does not return a direction", "def forage(state): return state.pills[-1]"),
+    ],
+}

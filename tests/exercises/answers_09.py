@@ -1,0 +1,123 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+EAGER = """
+def deepen(moves, value):
+    best = None
+    try:
+        for depth in range(1, 99):
+            scores = {}
+            for move in moves:
+                scores[move] = value(move, depth)
+            yield max(scores, key=scores.get)
+    except OutOfBudget:
+        pass
+"""
+EAGER = "from coursekit.core.budget import OutOfBudget\n" + EAGER
+
+RIGHT = {
+    "elbow_room": [
+        """
+        import numpy as np
+        def elbow_room(maze, position):
+            out = [g.node for g in position.ghosts if g.lair == 0]
+            gaps, pairs = maze.distance[position.pacman, out], max(1, len(out) * (len(out) - 1))
+            return gaps.mean() + 0.5 * gaps.min() - 0.25 * maze.distance[np.ix_(out, out)].sum() / pairs
+        """
+    ],
+    "pruned": [
+        """
+        def pruned(position, depth, evaluate, alpha=-1e9, beta=1e9):
+            if position.is_over or not depth:
+                return evaluate(position)
+            best = -1e9
+            for hers in reversed(position.her_moves):
+                low = 1e9
+                for theirs in reversed(position.their_moves):
+                    then = position.after(hers, theirs)
+                    low = min(low, pruned(then, depth - 1, evaluate, max(alpha, best), min(beta, low)))
+                    if low < max(alpha, best):
+                        break
+                best = max(best, low)
+                if best > beta:
+                    break
+            return best
+        """
+    ],
+    "nearest_first": [
+        """
+        def nearest_first(position):
+            maze, scored = position.maze, []
+            for team in position.their_moves[::-1]:
+                moving = [maze.exits(g.node)[d] for g, d in zip(position.ghosts, team) if d != 4]
+                scored.append((-maze.distance[position.pacman, moving].sum(), team))
+            return tuple(team for _, team in sorted(scored, reverse=True))
+        """
+    ],
+    "deepen": [EAGER],
+    "best_saving": ["best_saving = 'Oncoming'"],
+    "breathing_space": [
+        """
+        import numpy as np
+        def breathing_space(maze, position):
+            table = maze.distance[list(maze.junctions)]
+            theirs = table[:, [ghost.node for ghost in position.ghosts]].min(axis=1)
+            return np.clip(theirs - table[:, position.pacman] - 2, 0, 3).mean()
+        """
+    ],
+}
+
+WRONG = {
+    "elbow_room": [
+        ("counts ghosts that are in the lair", edited("elbow_room", " if not ghost.lair", "")),
+        ("has the spread the wrong way round", edited("elbow_room", "- spread", "+ spread")),
+        ("needs two ghosts", edited("elbow_room", " if apart else 0", "")),
+        (
+            "pairs a ghost with itself",
+            edited("elbow_room", "a, b in combinations(nodes, 2)", "a in nodes for b in nodes"),
+        ),
+    ],
+    "pruned": [
+        ("never prunes", edited("pruned", "if worst <= alpha", "if False", "if alpha >= beta", "if False")),
+        ("prunes too little", edited("pruned", "evaluate, alpha, worst)", "evaluate, alpha)")),
+        (
+            "prunes a move that matters",
+            edited("pruned", "alpha = max(alpha, worst)", "alpha, beta = max(alpha, worst), worst"),
+        ),
+    ],
+    "nearest_first": [
+        ("puts the worst first", edited("nearest_first", "key=total", "key=total, reverse=True")),
+        (
+            "measures before the ghosts move",
+            edited("nearest_first", "maze.exits(ghost.node).get(move, ghost.node)", "ghost.node"),
+        ),
+        ("expects every ghost to move", edited("nearest_first", ".get(move, ghost.node)", "[move]")),
+        ("does not return the team's moves", edited("nearest_first", "sorted(", "min(")),
+    ],
+    "deepen": [
+        ("trusts an unfinished depth", EAGER.replace("pass", "yield max(scores or moves)")),
+        (
+            "keeps its answers to itself",
+            EAGER.replace("yield max", "best = max").replace("pass", "return best"),
+        ),
+        ("lets OutOfBudget escape", EAGER.replace("pass", "raise")),
+        ("begins at the wrong depth", EAGER.replace("range(1, 99)", "range(99)")),
+        (
+            "compares values from different depths",
+            EAGER.replace("best = None", "seen = []").replace(
+                "yield max(scores, key=scores.get)",
+                "seen += zip(scores.values(), scores); yield max(seen)[1]",
+            ),
+        ),
+    ],
+    "breathing_space": [
+        (
+            "is caught too often",
+            """
+            def breathing_space(maze, position):
+                return min(maze.distance[position.pacman, ghost.node] for ghost in position.ghosts)
+            """,
+        )
+    ],
+}

@@ -1,0 +1,168 @@
+from itertools import product
+from random import Random
+
+import pytest
+
+import coursekit
+from coursekit.algorithms.simultaneous import bounds, maximin
+from coursekit.arena.match import play
+from coursekit.core.budget import Budget, Meter
+from coursekit.core.errors import InputError
+from coursekit.games import pacman
+from coursekit.games.pacman import plain, thoughts
+from coursekit.games.pacman.champion import HUNTING
+from coursekit.games.pacman.greentea import FOR_GHOSTS, Settings, Tree
+from coursekit.games.pacman.maps import maze_of
+from coursekit.games.pacman.searcher import NO_RESTRICTIONS, Restrictions, Searcher
+from coursekit.games.pacman.state import Ghost, Position
+from coursekit.grading.pacman_cases import random_chase
+from tests.support import coursekit_json
+
+TURNS_ONLY = Restrictions(far=10_000, avoid_oncoming=False)
+
+
+def endless():
+    return Meter(Budget())
+
+
+def chases(count, maze="yard", ghosts=3):
+    rng = Random(0)
+    return [random_chase(rng, maze, ghosts, by_junctions=n % 2 == 0).position for n in range(count)]
+
+
+def exhaustive(position, depth, free):
+    """Both bounds in plain Python. She may turn anywhere for the first `free` ticks."""
+    if position.caught:
+        return (-1e6 - depth,) * 2
+    if depth == 0:
+        return (plain.breathing_space(position.maze, position),) * 2
+    hers = position.maze.exits(position.pacman) if free > 0 else position.her_moves
+    rows = [
+        [exhaustive(position.after(h, t), depth - 1, free - 1) for t in position.their_moves] for h in hers
+    ]
+    return tuple(bounds([[cell[i] for cell in row] for row in rows])[i] for i in (0, 1))
+
+
+def test_alpha_beta_with_a_learners_evaluation_has_the_values_of_plain_exhaustive_search():
+    evaluation = coursekit.compile(plain.breathing_space)
+    for (restrictions, depth, free), position in product(
+        ((TURNS_ONLY, 14, 1), (NO_RESTRICTIONS, 4, 9)), chases(16)
+    ):
+        found = tuple(
+            Searcher(she, evaluation, restrictions).search(position, depth, endless()).value for she in (1, 0)
+        )
+        assert found == exhaustive(position, depth, free) and found[0] <= found[1]
+
+
+def test_the_order_of_committing_matters_only_when_both_choose_at_once():
+    def parity(maze, position):
+        return (position.heading + position.ghosts[0].heading) % 2
+
+    yard, evaluation = maze_of("yard"), coursekit.compile(parity)
+    for x, expected in ((14, (0, 1)), (13, (1, 1))):
+        position = Position.of(yard, yard.at(4, 4), [Ghost(yard.at(x, 4), 3)])
+        searchers = (Searcher(she, evaluation, TURNS_ONLY) for she in (True, False))
+        assert tuple(searcher.search(position, 1, endless()).value for searcher in searchers) == expected
+
+
+@pytest.mark.parametrize("she", [True, False])
+@pytest.mark.parametrize("weights", [HUNTING, FOR_GHOSTS], ids=["territory", "distances"])
+def test_deepening_alpha_beta_has_the_values_of_the_exhaustive_tree(she, weights):
+    tree = Tree(she, weights, Settings())
+    for position in chases(20, "harbour", 4):
+        searcher = Searcher(she, weights, Restrictions(), slots=256)
+        tree.move_to(position)
+        for depth in (8, 20, 32):
+            assert searcher.search(position, depth, endless()).value == tree.search(depth, endless())
+
+
+def test_a_kept_subtree_saves_work_changes_no_value_and_keeps_memory_flat():
+    trees = [
+        Tree(False, FOR_GHOSTS, Settings(keep_subtree=keep, pooled=pool))
+        for keep, pool in ((1, 1), (0, 1), (1, 0))
+    ]
+    game = pacman.new_game()
+    match = play(game, [pacman.AGENTS["starter"], pacman.OPPONENTS["legacy"]], ticks=500)
+    for state in match.record.states(game):
+        for tree in trees:
+            tree.move_to(state.position)
+        assert len({tree.search(24, endless()) for tree in trees}) == 1
+    kept, afresh, unpooled = (tree.work for tree in trees)
+    assert kept["made"] < 0.8 * afresh["made"] and 5 * kept["untouched"] < min(kept["made"], unpooled["made"])
+
+
+def test_the_compiled_waves_are_the_plain_ones():
+    for position in chases(30):
+        maze = position.maze
+        times = plain.ghost_times(maze, position.ghosts[:3])
+        assert set(thoughts.territory(position)) == plain.territory(maze, position.pacman, times)
+        ghost = position.ghosts[0]
+        own, table = (
+            plain.ghost_times(maze, [ghost]),
+            maze.record["ghost_to_landmark"][ghost.node, ghost.heading],
+        )
+        assert table[: maze.junction_count].tolist() == [own[junction] for junction in maze.junctions]
+
+
+def test_her_plain_search_sees_a_capture_coming():
+    doomed = [p for p in chases(60) if maximin(p, 10, lambda end: -end.caught) < 0]
+    assert doomed and all(
+        Searcher(True, HUNTING, TURNS_ONLY).search(p, 60, endless(), 1 << p.her_moves[0]).is_capture
+        for p in doomed
+    )
+
+
+def test_the_champions_outplay_the_samples():
+    game = pacman.new_game()
+    hunted = play(game, [pacman.AGENTS["starter"], pacman.OPPONENTS["champion"]])
+    foraged = play(game, [pacman.AGENTS["champion"], pacman.OPPONENTS["starter"]], ticks=3000)
+    assert hunted.winner == 1 and hunted.scores[0] < 1800
+    assert foraged.scores[0] > 8000 and foraged.state.lives >= 2
+
+
+def test_the_command_reports_depth_on_either_clock():
+    command = ["play", "pacman", "--agent", "starter", "--opponent", "greentea", "--ticks", 250]
+    for clock in (["--work", 5000], ["--milliseconds", 10]):
+        assert coursekit_json(*command, *clock)["games"][0]["mean_depth"] >= 4
+
+
+FAR = {"far": 3}
+
+
+def uses_a_dictionary(maze, position):
+    return FAR["far"]
+
+
+def uses_a_method(maze, position):
+    return len(maze.exits(position.pacman))
+
+
+def helper(maze, position):
+    return sum(maze.distance[position.pacman, ghost.node] for ghost in position.ghosts)
+
+
+def uses_a_generator(maze, position):
+    return helper(maze, position)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (uses_a_dictionary, r'`FAR` is not a number.*\n    return FAR\["far"\]'),
+        (uses_a_method, r"does not have `.exits`.*\n    return len"),
+        (uses_a_generator, "generator expression"),
+        (lambda position: 0, "must take 2 arguments"),
+    ],
+)
+def test_what_cannot_be_compiled_is_explained(function, message):
+    with pytest.raises(InputError, match=message):
+        Searcher(True, coursekit.compile(function), Restrictions())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("team", "target"), [("starter", 110_000), ("legacy2", 65_000)])
+def test_the_champion_over_whole_games(team, target):
+    games = [
+        play(pacman.new_game(), [pacman.AGENTS["champion"], pacman.OPPONENTS[team]], seed=n) for n in range(4)
+    ]
+    assert sum(match.scores[0] for match in games) / 4 > target
