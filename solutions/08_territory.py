@@ -151,7 +151,7 @@ chase = Position.of(yard, yard.at(9, 10), [Ghost(yard.at(9, 4), 1)])
 pacman.show(chase, times=my_times(yard, chase.ghosts[:1]))
 
 # %% [markdown]
-# Notice the number just *behind* the ghost. It is one cell away, and among the safest places in the maze.
+# Notice the number just *behind* the ghost. That cell is only four steps away, but the ghost needs 44 ticks to come round to it.
 #
 # Now a second wave spreads from her, and stops wherever it meets the first. What it covers is her
 # **territory**. A ghost catches her from two nodes away, so she must be more than two ticks ahead.

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -112,14 +113,17 @@ def compare_ghosts(
     )
 
 
-def compare_depths(teams: Mapping[str, Player], budget: Budget, ticks: int = 260) -> charts.Chart:
-    """How deep each team searches on this budget, in the same positions from one sample game."""
-    (match,) = matches("starter", "legacy", FULL, 1, ticks)
-    states, depths = list(match.record.states(PacMan(FULL))), dict[str, list[float]]()
+def compare_depths(teams: Mapping[str, Player], budget: Budget, ticks: int = 150) -> charts.Chart:
+    """How deep each team searches on this budget, in the same positions, with all four ghosts on the loose."""
+    (match,) = matches("starter", "random", FULL, 1, 3000)
+    loose = (
+        s for s in match.record.states(PacMan(FULL)) if not any(g.lair or g.edible for g in s.position.ghosts)
+    )
+    states, depths = list(islice(loose, ticks)), dict[str, list[float]]()
     for name, team in tqdm(teams.items(), leave=False):
         player = agent_for("pacman", team, seat=1)
         agent = player.make(Random(0), budget) if isinstance(player, PerGame) else player
-        notes = (final_answer(agent(state)).notes for state in states[100:])
+        notes = (final_answer(agent(state)).notes for state in states)
         depths[name] = [note["depth"] for note in notes if note] or [0]
     return charts.compare({"Ticks searched ahead": depths})
 

@@ -14,7 +14,7 @@ from coursekit.games.pacman import layout
 from coursekit.games.pacman.maps import Direction
 from coursekit.games.pacman.searcher import CERTAIN_DEATH, MAX_DEPTH, Restrictions, Searcher, Verdict
 from coursekit.games.pacman.state import Position, State, unpack_team
-from coursekit.games.pacman.thoughts import decision, in_time
+from coursekit.games.pacman.thoughts import decision, in_time, only_when_choosing
 
 RESTRICTIONS = Restrictions(slack=0)
 
@@ -39,14 +39,13 @@ def searching(
     def make(rng: Random, budget: Budget) -> Agent:
         searcher = Searcher(she, evaluation or (FLEEING if she else HUNTING), restrictions)
 
-        def agent(state: State) -> Iterator[Any]:
-            position, meter = state.position, Meter(in_time(budget, work))
-            yield layout.NONE if she else (layout.NONE,) * layout.GHOSTS
-            if she or len(position.their_moves) > 1:
-                for verdict in searcher.deepen(position, meter):
-                    yield decision(position, verdict, she, searcher.line)
+        def agent(state: State) -> Iterator[Decision]:
+            if she:
+                yield Decision(layout.NONE)
+            for verdict in searcher.deepen(state.position, Meter(in_time(budget, work))):
+                yield decision(state.position, verdict, she, searcher.line)
 
-        return agent
+        return agent if she else only_when_choosing(agent)
 
     return PerGame(make)
 
@@ -60,26 +59,30 @@ class Pack:
         self.ambush, self.samples, self.plan = ambush, samples, np.zeros(1, ambush.WORK)[0]
         self.searcher, self.budget = Searcher(False, HUNTING, RESTRICTIONS), in_time(budget, GHOST_WORK)
         self.luck, self.planned_at = np.array([rng.getrandbits(61)]), 0
+        self._agent = only_when_choosing(self._choose)
         self.guesses, self.streaks = (
             dict[int, int](),
             dict.fromkeys((samples.STARTER, samples.NEAREST_PILL), 0),
         )
 
-    def __call__(self, state: State) -> Iterator[Any]:
-        meter, position, model = Meter(self.budget), state.position, self._recognise(state)
-        yield (layout.NONE,) * layout.GHOSTS
-        if len(position.their_moves) > 1:
-            line = [] if model is None else self._plot(state, model)
-            planned, springs = unpack_team(int(self.plan["plan"][0])), len(line) <= self.ambush.HORIZON
+    def __call__(self, state: State) -> Any:
+        self.model = self._recognise(state)
+        return self._agent(state)
 
-            def planned_line(position: Position, verdict: Verdict) -> list[Position]:
-                return [Position(position.maze, data) for data in line[: verdict.depth]]
+    def _choose(self, state: State) -> Iterator[Decision]:
+        """The ambush, unless it fails where the search is sure of a capture."""
+        meter, position = Meter(self.budget), state.position
+        line = [] if self.model is None else self._plot(state, self.model)
+        planned, springs = unpack_team(int(self.plan["plan"][0])), len(line) <= self.ambush.HORIZON
 
-            for verdict in self.searcher.deepen(position, meter):
-                if line and (springs or not verdict.is_capture):
-                    yield decision(position, verdict._replace(theirs=planned), False, planned_line)
-                else:
-                    yield decision(position, verdict, False, self.searcher.line)
+        def planned_line(position: Position, verdict: Verdict) -> list[Position]:
+            return [Position(position.maze, data) for data in line[: verdict.depth]]
+
+        for verdict in self.searcher.deepen(position, meter):
+            if line and (springs or not verdict.is_capture):
+                yield decision(position, verdict._replace(theirs=planned), False, planned_line)
+            else:
+                yield decision(position, verdict, False, self.searcher.line)
 
     def _recognise(self, state: State) -> int | None:
         """The sample player that has predicted her moves for long enough, if there is one."""

@@ -1,18 +1,20 @@
 """What the searching players share: keeping to the clock, and showing what they think."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from coursekit.core.agent import Decision
+from coursekit.core.agent import Agent, Decision
 from coursekit.core.budget import Budget
 from coursekit.core.scene import Shape
 from coursekit.games.pacman import scene
+from coursekit.games.pacman.layout import GHOSTS, NONE
 from coursekit.games.pacman.maps import Node
 from coursekit.games.pacman.searcher import Verdict
-from coursekit.games.pacman.state import Position
+from coursekit.games.pacman.state import Position, State
 
+IDLE = (NONE,) * GHOSTS
 SHARE_OF_TIME = 0.93  # the rest is for noticing that time is up
 
 
@@ -49,3 +51,23 @@ def decision(
     return Decision(
         verdict.hers if she else verdict.theirs, sketch, {"depth": verdict.depth} if counts else {}
     )
+
+
+def only_when_choosing(team: Callable[[State], Iterator[Decision]]) -> Agent:
+    """Spare a ghost team the ticks in which it has no choice. Replays go on showing its latest thoughts."""
+    latest = Decision(IDLE)
+
+    def agent(state: State) -> Iterator[Decision]:
+        nonlocal latest
+        position, earlier = state.position, latest
+
+        def sketch() -> list[Shape]:
+            kept = [shape for shape in earlier.sketch() if shape.layer != "territory"]
+            return scene.territory_overlay(position.maze, territory(position)) + kept
+
+        yield Decision(IDLE, sketch)
+        if len(position.their_moves) > 1:
+            for answer in team(state):
+                yield (latest := answer)
+
+    return agent
