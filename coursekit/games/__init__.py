@@ -11,8 +11,8 @@ from typing import Any, Protocol, cast
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
 
-GAMES = ("bomberman", "boxes", "football", "gems", "pacman")
-COMPILED = ("routes.fast.finder", "bomberman", "football", "pacman")  # modules with a `warm_up` function
+GAMES = ("bomberman", "boxes", "football", "gems", "mario", "pacman")
+COMPILED = ("routes.fast.finder", "bomberman", "football", "mario", "pacman")  # modules with a `warm_up` function
 
 
 class GamePackage(Protocol):

@@ -27,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba's `int` keeps a small or unsigned type as it is, and mixing those with others gives floats.
 whole = cast(Callable[[Any], int], np.int64)
+single = cast(Callable[[Any], float], np.float32)
 
 UNUSED_SECONDS = 30 * 24 * 3600  # after this, a folder probably belongs to a removed install
 

@@ -1,0 +1,74 @@
+"""Mario: the planners on the thesis's 70 levels and on fresh ones, the thesis's experiments, and the engine.
+
+python benchmarks/mario.py [seventy] [fresh] [experiments] [engine]
+"""
+
+import sys
+import time
+from dataclasses import replace
+from random import Random
+from statistics import fmean
+
+from joblib import Parallel, delayed
+
+from coursekit.arena.match import play
+from coursekit.core.budget import Budget
+from coursekit.games import mario
+from coursekit.games.mario.files import benchmark_names
+from coursekit.games.mario.generator import TYPES
+from coursekit.games.mario.planner import CHAMPION, LUIGI, Planner, planning
+
+
+def one_level(agent, level):
+    mario.warm_up()
+    match = play(mario.new_game(level), [agent])
+    end, simulations = match.state, match.notes[0].get("simulations", 0)
+    return end.won, end.x, end.time_left, end.hits, match.ticks, match.cpu_ms_per_decision[0], simulations
+
+
+def row(title, agent, levels=None):
+    results = Parallel(-1)(delayed(one_level)(agent, level) for level in levels or benchmark_names())
+    won, x, time_left, hits, ticks, ms, simulations = zip(*results, strict=True)
+    totals = f"{sum(won)} | {sum(x) / 100:.2f} | {sum(time_left)} | {sum(hits)}"
+    print(f"{title} | {totals} | {fmean(ms, ticks):.2f} | {fmean(simulations, ticks):.0f}")
+
+
+def seventy():
+    print("agent | won | distance | time left | hits | ms a tick | simulations a tick")
+    for name in ("champion", "luigi", "reflex", "forward"):
+        row(name, mario.AGENTS[name])
+
+
+def fresh():
+    levels = [f"seed={10_000 + n} difficulty={n % 21} type={TYPES[n // 21 % 3]}" for n in range(300)]
+    row("champion, 300 fresh levels", mario.AGENTS["champion"], levels)
+
+
+def experiments():
+    for revisit in (0, 5):
+        for bias in (0.7, 0.8, 0.9, 1.0):
+            row(f"bias {bias}, revisit {revisit}", planning(replace(LUIGI, bias=bias, revisit=revisit)))
+    for space, ticks in ((1, 1), (1, 3), (1, 7), (2, 5)):
+        row(f"e{space}-t{ticks}", planning(replace(LUIGI, space=space, time=ticks)))
+    row("no delayed simulation", planning(replace(LUIGI, delayed=False)))
+
+
+def engine():
+    """Whole searches, so the time includes the queue and the closing of nodes."""
+    seconds = simulations = 0
+    for name in Random(0).sample(benchmark_names(), 7):
+        state, planner = mario.new_game(name).level.start(), Planner(CHAMPION, Budget())
+        while not state.status:
+            seen = state.observe()
+            state = state.after(planner(seen).action)
+            began = time.process_time()
+            planner.think()
+            seconds, simulations = seconds + time.process_time() - began, simulations + planner.work["worlds"] - 1
+    print(f"copy and tick, inside the champion's search: {simulations / seconds / 1e6:.2f} million a second")
+
+
+if __name__ == "__main__":
+    mario.warm_up()
+    for part in (seventy, fresh, experiments, engine):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

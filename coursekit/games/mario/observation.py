@@ -1,0 +1,70 @@
+"""What the competition told a player, and nothing else."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coursekit.games.mario import layout
+from coursekit.games.mario.layout import VIEW
+
+
+class Thing(NamedTuple):
+    kind: int  # the competition's code
+    x: float
+    y: float
+
+
+def _by_detail(middle: dict[int, int], default: int, coarse: Any) -> Any:
+    codes = np.arange(256).astype(np.int8)
+    plain = np.array([middle.get(int(code), default or code) for code in codes])
+    return np.array([codes, plain, coarse(codes, plain)], np.int8)
+
+
+TILE_CODES = _by_detail(
+    dict.fromkeys((0, layout.LOOK_COIN, layout.LOOK_SCENERY), 0)
+    | dict.fromkeys((10, 11, 26, 27, 14, 30, 46), 20)
+    | {layout.LOOK_PLATFORM: -11, layout.LOOK_BRICK: 16, layout.LOOK_QUESTION: 21},
+    -10,
+    lambda codes, plain: plain != 0,
+)
+BODY_CODES = _by_detail(
+    dict.fromkeys((*range(2, 9), 13), 2) | dict.fromkeys((9, 10, 12), 9),
+    0,
+    lambda codes, plain: (codes > 0) & (codes <= layout.SHELL),
+)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that the competition told a player. Grids are 22 × 22, by row and column, with his feet at [11, 11]."""
+
+    x: float
+    y: float
+    mode: int
+    on_ground: bool
+    may_jump: bool
+    carrying: bool
+    kills: tuple[int, ...]  # in all, by stomping, by fire and by shell
+    enemies: tuple[Thing, ...]  # with mushrooms, and with the dying, which look no different
+    _tiles: bytes
+    _marks: tuple[tuple[int, int, int], ...]
+
+    def tiles(self, detail: int = 1) -> Any:
+        return TILE_CODES[detail][np.frombuffer(self._tiles, np.uint8)].reshape(VIEW, VIEW)
+
+    def bodies(self, detail: int = 0) -> Any:
+        grid = np.zeros((VIEW, VIEW), np.int8)
+        for row, column, kind in self._marks:
+            grid[row, column] = BODY_CODES[detail][kind]
+        return grid
+
+    def merged(self, tile_detail: int = 1, body_detail: int = 0) -> Any:
+        grid = self.tiles(tile_detail)
+        for row, column, kind in self._marks:
+            if BODY_CODES[body_detail][kind] and grid[row, column] != layout.MUSHROOM:
+                grid[row, column] = BODY_CODES[body_detail][kind]
+        return grid
+
+    def __repr__(self) -> str:
+        return f"<observation: Mario at ({self.x:.1f}, {self.y:.1f}), {len(self.enemies)} enemies>"

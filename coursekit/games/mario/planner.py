@@ -1,0 +1,150 @@
+"""The two planners. Each sees only the competition's observation, and plans afresh in every tick."""
+
+import math
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from coursekit.core.agent import Decision, PerGame
+from coursekit.core.budget import Budget, Meter
+from coursekit.core.errors import InputError
+from coursekit.core.scene import Point, Shape
+from coursekit.games.mario import layout, scene
+from coursekit.games.mario.layout import DOWN, JUMP, LEFT, NOBODY, RIGHT, RUN
+from coursekit.games.mario.observation import Observation
+
+MAX_WORLDS, SLICE = 40_000, 2000  # simulations in one search, and between looks at the clock
+SHOWN_NODES = 160
+
+
+def _with_jumps(*moves: int) -> tuple[int, ...]:
+    return tuple(move | jump for move in moves for jump in (0, JUMP))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are the thesis's best for its agent Luigi, apart from the work, which it measured in time."""
+
+    bias: float = 0.9  # what a tick already spent counts for. Below 1, the search is greedy and not optimal
+    space: float = 1  # nodes within this many pixels
+    time: float = 5  # and this many ticks count as the same
+    revisit: float = 0  # the penalty with which such a node is put back. At 0 it is dropped
+    gap: float = 150
+    hits: tuple[float, float, float] = (1000, 500, 150)  # when small, big and fiery
+    delayed: bool = True  # simulate a node only when it is taken from the queue
+    work: int = 3000  # simulations for each tick
+    bank: bool = True  # save unused work for later ticks
+    fallback: bool = True  # with no path to the goal, head for the farthest safe node and not stand still
+    reach: float = 160  # pixels to the goal: the right edge of the screen
+    leap: float = 0  # the cost of leaving the ground
+    air: float = 0  # and of each tick in the air, where he cannot answer what comes into view
+    by_velocity: bool = False  # nodes are the same only if their velocities and jumps are alike too
+    moves: tuple[int, ...] = _with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, LEFT, 0)
+
+    def __post_init__(self) -> None:
+        numbers = (self.bias, self.time, self.revisit, self.gap, *self.hits, self.work, self.reach)
+        if not (all(0 <= number < 1e9 for number in numbers) and 0.01 <= self.space < 1e9 and len(self.hits) == 3):
+            raise InputError("Settings are numbers of at least 0, with three `hits` and a `space` of at least 0.01.")
+        if not 0 < len(self.moves) <= 16 or not set(self.moves) <= set(range(32)):
+            raise InputError("`moves` holds 1 to 16 combinations of buttons.")
+
+
+LUIGI = Settings()
+CHAMPION = Settings(
+    bias=0.93,
+    space=2,
+    time=3,
+    hits=(3000, 1000, 500),
+    by_velocity=True,
+    air=0.01,
+    leap=0.15,
+    reach=190,
+    moves=(*_with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, RUN), DOWN | RUN),
+)
+
+
+class Planner:
+    def __init__(self, settings: Settings, budget: Budget) -> None:
+        from coursekit.games.mario import astar, rebuild, rules  # the compiler is slow to import
+        from coursekit.kernels.heap import ENTRY
+
+        self.astar, self.rebuild, self.rules, self.settings = astar, rebuild, rules, settings
+        self.allowance = settings.work if budget == Budget() else budget.work
+        self.milliseconds, self.saved_work, self.saved_milliseconds = budget.milliseconds, 0.0, 0.0
+        self.mind, self.work, self.pressed = np.zeros(1, rebuild.MIND)[0], np.zeros(1, astar.WORK)[0], NOBODY
+        self.nodes = np.empty(6 * MAX_WORLDS, astar.NODE)
+        worlds = np.empty(MAX_WORLDS + 2 * astar.MAX_MOVES, layout.STATE)
+        self.search = self.work, self.nodes, worlds, np.empty(len(self.nodes), ENTRY)
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        record = self.work["settings"]
+        for name in set(record.dtype.names) - {"moves", "move_count"}:
+            record[name] = getattr(settings, name)
+        record["moves"][: len(settings.moves)], record["move_count"] = settings.moves, len(settings.moves)
+
+    def __call__(self, seen: Observation) -> Decision:
+        self.synchronise(seen)
+        self.think()
+        path = self.path_to(int(self.work["best"]))
+        self.pressed = int(self.nodes["buttons"][path[1]]) if len(path) > 1 else 0
+        notes = {"simulations": int(self.work["worlds"]) - 1, "missed_goals": self.work["outcome"] != self.astar.ARRIVED}
+        return Decision(self.pressed, lambda: self.sketch(path), notes)
+
+    def synchronise(self, seen: Observation) -> None:
+        """Imagine the tick that has just passed, and then mend the result."""
+        mind, x, y = self.mind, np.float32(seen.x), np.float32(seen.y)
+        level, state = mind["level"], mind["state"]
+        if self.pressed == NOBODY:
+            level["width"], level["exit_x"] = layout.MAX_COLUMNS, layout.CELL * layout.MAX_COLUMNS
+            core, mario = state["core"], state["core"]["mario"]
+            mario["x"], mario["y"], mario["vy"], mario["facing"] = x, y, 3, 1
+            core["mode"], core["world_tick"] = seen.mode, 1
+        self.rules.copy(state, mind["before"])
+        if self.pressed != NOBODY:
+            self.rules.tick(level, state, self.pressed)
+        self.rebuild.map_tiles(mind, x, y, seen.tiles(detail=0))
+        self.rebuild.mend_mario(mind, x, y, seen.mode, seen.on_ground, seen.may_jump)
+        self.rebuild.match_enemies(mind, np.array(seen.enemies, np.float32).reshape(-1, 3))
+
+    def think(self) -> None:
+        work, milliseconds = self.allowance + self.saved_work, self.milliseconds + self.saved_milliseconds
+        meter, limit = Meter(Budget(milliseconds=milliseconds)), int(min(work, MAX_WORLDS))
+        self.astar.begin(self.mind, self.search)
+        for allowed in range(SLICE, limit + SLICE, SLICE):
+            self.astar.run(self.mind, self.search, min(allowed, limit))
+            if self.work["outcome"] != self.astar.SEARCHING or meter.milliseconds_left() < 0:
+                break
+        if self.settings.bank:
+            self.saved_work = work - int(self.work["worlds"]) + 1
+            self.saved_milliseconds = meter.milliseconds_left() if math.isfinite(milliseconds) else 0
+
+    def path_to(self, node: int) -> list[int]:
+        parents, path = self.nodes["parent"], [node]
+        while path[-1]:
+            path.append(int(parents[path[-1]]))
+        return path[::-1]
+
+    def sketch(self, path: list[int]) -> list[Shape]:
+        nodes = self.nodes[: self.work["nodes"]]
+        simulated = np.flatnonzero(nodes["world"] != NOBODY)
+        drawn, branches = set(path), list[list[Point]]()
+        for leaf in simulated[:: -max(1, len(simulated) // 40)].tolist():
+            whole_way = self.path_to(leaf)
+            fresh = [node for node in whole_way if node not in drawn]
+            if fresh and len(drawn) < SHOWN_NODES:
+                drawn.update(fresh)
+                branches.append(nodes[whole_way[-len(fresh) - 1 :]][["x", "y"]].tolist())
+        return scene.search_overlay(branches, nodes[path][["x", "y"]].tolist())
+
+
+def planning(settings: Settings) -> PerGame:
+    def make(rng: Random, budget: Budget) -> Any:
+        return Planner(settings, budget)
+
+    return PerGame(make)
+
+
+luigi, champion = planning(LUIGI), planning(CHAMPION)
