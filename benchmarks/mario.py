@@ -9,13 +9,17 @@ from dataclasses import replace
 from random import Random
 from statistics import fmean
 
+import numba
+import numpy as np
 from joblib import Parallel, delayed
 
 from coursekit.arena.match import play
 from coursekit.core.budget import Budget
 from coursekit.games import mario
+from coursekit.games.mario import rules
 from coursekit.games.mario.files import benchmark_names
 from coursekit.games.mario.generator import TYPES
+from coursekit.games.mario.layout import STATE
 from coursekit.games.mario.planner import CHAMPION, LUIGI, Planner, planning
 
 
@@ -53,18 +57,28 @@ def experiments():
     row("no delayed simulation", planning(replace(LUIGI, delayed=False)))
 
 
+@numba.njit(_nrt=False)
+def copy_and_tick(level, nodes, worlds, spare):
+    for node in nodes:
+        rules.copy(worlds[node[0]], spare)
+        rules.tick(level, spare, node[1])
+
+
 def engine():
-    """Whole searches, so the time includes the queue and the closing of nodes."""
-    seconds = simulations = 0
+    """Every step that the champion's searches simulate, done again with nothing else on the clock."""
+    seconds, steps, spare = 0, 0, np.zeros(1, STATE)[0]
     for name in Random(0).sample(benchmark_names(), 7):
         state, planner = mario.new_game(name).level.start(), Planner(CHAMPION, Budget())
         while not state.status:
-            seen = state.observe()
-            state = state.after(planner(seen).action)
-            began = time.process_time()
-            planner.think()
-            seconds, simulations = seconds + time.process_time() - began, simulations + planner.work["worlds"] - 1
-    print(f"copy and tick, inside the champion's search: {simulations / seconds / 1e6:.2f} million a second")
+            state = state.after(planner(state.observe()).action)
+            nodes = planner.nodes[: planner.work["nodes"]]
+            done = nodes[nodes["world"] > 0]
+            jobs = np.stack([nodes["world"][done["parent"]], done["buttons"]], axis=1).astype(np.int64)
+            copy_and_tick(planner.mind["level"], jobs[:0], planner.search[2], spare)
+            began = time.perf_counter()
+            copy_and_tick(planner.mind["level"], jobs, planner.search[2], spare)
+            seconds, steps = seconds + time.perf_counter() - began, steps + len(jobs)
+    print(f"copy and tick, as the champion uses it: {steps / seconds / 1e6:.2f} million a second")
 
 
 if __name__ == "__main__":

@@ -116,7 +116,9 @@ PAST_THE_END = Mistake(
     "A finished game has no moves, whatever depth is left. Evaluate it.",
 )
 NO_PRUNING = Mistake(
-    "never prunes", "Once `alpha >= beta`, the remaining moves cannot matter. Stop the loop."
+    "never prunes",
+    "Once `alpha >= beta`, the remaining moves cannot matter. Stop the loop. If you do, check that you "
+    "pass both bounds down.",
 )
 HALF_PRUNING = Mistake(
     "prunes too little",
@@ -354,12 +356,17 @@ MOVER_NOT_WINNER = Mistake(
     "`solve` gives a player's number, and blue's is 0, which Python takes for false. The mover wins if "
     "some child's winner *equals* the mover.",
 )
+BLUE_IS_ZERO = Mistake(
+    "misses the end of the game", "Blue is 0, so `if state.winner:` misses its wins. Test `is not None`."
+)
 NO_MEMORY = Mistake(
     "solves the same position again",
     "Look in `known` first, store each result in it, and pass the same dictionary to every call.",
 )
 NO_SHORTCUT = Mistake(
-    "keeps looking after a win", "One winning move settles it. So does `state.can_score`, with no search."
+    "keeps looking after a win",
+    "One winning move settles it, and so does `state.can_score`. Check too that you read `known` with "
+    "`in`: `known.get(state)` is false when blue wins.",
 )
 
 
@@ -410,7 +417,7 @@ def names_the_winner(answer: Answer, case: Position, lines: int = 500_000) -> in
         raise Wrong(f"It returned {said!r:.40}, not 0 or 1.", NO_RETURN if said is None else MOVER_NOT_WINNER)
     if said != truth:
         finding = f"It says that {PLAYERS[said]} wins, but {PLAYERS[truth]} does."
-        raise Wrong(finding, MOVER_NOT_WINNER if case.state.moves else PAST_THE_END)
+        raise Wrong(finding, MOVER_NOT_WINNER if case.state.moves else BLUE_IS_ZERO)
     return remembered
 
 

@@ -503,13 +503,13 @@ study = Exercise(
             "Start with an empty `Q`, and call `q_update` on every step of every game.",
         ),
         (
-            "I am stuck at about 70%",
+            "I am stuck below 80%",
             "Most (state, action) pairs appear once or never. But the same letter is the same direction "
             "everywhere. Which letters tend to come before a win? `returns` can tell you.",
         ),
         (
             "how do I use that?",
-            "For every state in the book and every letter, add a little of that letter's mean return to "
+            "For every state in the book and every letter, add that letter's mean return to "
             "its entry in the table.",
         ),
     ],

@@ -105,7 +105,9 @@ WALKS_BACK = Mistake(
     "lets the wave turn back", "Expand with `ghost_options`, and carry the move as the new heading."
 )
 KEEPS_LATEST = Mistake(
-    "keeps a later time", "A node can be reached again with another heading. Only its first time counts."
+    "keeps a later time",
+    "A node can be reached again with another heading. Only its first time counts, and that is the "
+    "soonest only if you take from the *front* of the queue.",
 )
 ONE_GHOST = Mistake("follows only one ghost", "Put every ghost in the queue at the start, each at time 0.")
 
@@ -179,6 +181,11 @@ THROUGH_GHOSTS = Mistake(
     "goes on through an unsafe node",
     "Her wave stops where it meets theirs. Do not queue a node that is not safe.",
 )
+NOT_A_WAVE = Mistake(
+    "the wave stops short",
+    "Take nodes from the *front* of the queue, go on to `exits(node).values()`, and treat a missing "
+    "time as infinite.",
+)
 NO_START = Mistake("leaves out the start", "Where she stands is always part of it.")
 
 
@@ -201,7 +208,8 @@ def marks_her_ground(answer: Answer, case: Chase) -> None:
         clues = [
             (case.pacman not in said, NO_START),
             (any(set(said) == with_lead(more) for more in (-1, -2, -3)), TOO_CLOSE),
-            (set(said) < truth, TOO_SHY),
+            (any(set(said) == with_lead(more) for more in (1, 2)), TOO_SHY),
+            (set(said) < truth, NOT_A_WAVE),
             (True, THROUGH_GHOSTS),
         ]
         node = min(set(said) ^ truth)
@@ -295,7 +303,9 @@ SHE_PEEKS = Mistake(
 )
 HELPFUL_GHOSTS = Mistake("lets the ghosts help her", "They take the lowest value.")
 STILL_WORST = Mistake(
-    "still assumes the worst", "Random ghosts do not choose. Take the mean over their moves."
+    "still assumes the worst",
+    "Random ghosts do not choose. Take the mean over their moves, and make sure that it calls itself and "
+    "not `maximin`.",
 )
 NOT_A_MEAN = Mistake("adds without dividing", "A mean is the sum divided by the number of team moves.")
 SHE_DITHERS = Mistake("makes her random too", "She still chooses, so she takes the `max`.")

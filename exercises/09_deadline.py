@@ -98,7 +98,8 @@ elbow_room = Exercise(
 # ----------------------------------------------------------------------------------------- pruned
 
 NO_PRUNING = Mistake(
-    "never prunes", "Leave the inner loop once `worst <= alpha`, and the outer once `alpha >= beta`."
+    "never prunes",
+    "Leave the inner loop once `worst <= alpha`, and the outer once `alpha >= beta`. Equal is enough.",
 )
 HALF_PRUNING = Mistake(
     "prunes too little",
@@ -249,7 +250,11 @@ MIXES_DEPTHS = Mistake(
 )
 ONLY_AT_THE_END = Mistake(
     "keeps its answers to itself",
-    "`yield` after every depth. An answer that is saved for the end may come too late.",
+    "`yield` after every depth, and have no last depth. An answer that is saved for the end may "
+    "come too late.",
+)
+GIVES_VALUES = Mistake(
+    "yields values, not moves", "`max(moves, key=...)` gives the move that has the highest value."
 )
 ESCAPES = Mistake("lets OutOfBudget escape", "Catch it, and simply stop.")
 FROM_ZERO = Mistake("begins at the wrong depth", "The depths are 1, 2, 3 and so on.")
@@ -261,15 +266,16 @@ class Countdown(Case):
     calls: int
 
     def describe(self) -> str:
-        shown = self.values[: self.calls // len(self.values[0]) + 1]
+        shown = self.values[: min(7, self.calls // len(self.values[0]) + 1)]
         return (
-            f"Depth by depth, the values are {shown}. The budget runs out after {self.calls} "
+            f"Depth by depth, the values begin {shown}. The budget runs out after {self.calls} "
             "calls of `value`."
         )
 
 
 def countdowns(rng: Random) -> Iterator[Countdown]:
     yield Countdown([{"a": 9, "b": 5}, {"a": 1, "b": 3}, {"a": 8, "b": 9}], 5)
+    yield Countdown([{"a": 1, "b": 2}] * 42, 80)
     for _ in range(15):
         moves = "abcd"[: rng.randint(2, 4)]
         values = [dict(zip(moves, rng.sample(range(-20, 20), len(moves)), strict=True)) for _ in range(7)]
@@ -308,7 +314,7 @@ def answers_as_it_goes(answer: Answer, case: Countdown) -> None:
         finding = (
             "It is not a generator." if said is None else f"It yielded {said}, but should yield {truth}."
         )
-        raise Wrong(finding, mistake)
+        raise Wrong(finding, GIVES_VALUES if any(map(is_number, said or ())) else mistake)
 
 
 deepen = Exercise(
@@ -401,7 +407,7 @@ breathing_space = Exercise(
             "I'd like an outline",
             "For each junction, work out her lead: the nearest ghost's distance, less hers, less "
             "2. Add up the "
-            "leads that are positive, but cap each one, so that three narrow escapes outweigh one wide one.",
+            "leads that are positive.",
         ),
     ],
     driver=escape_driver,

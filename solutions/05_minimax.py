@@ -302,8 +302,8 @@ charts.curves(
 )
 
 # %% [markdown]
-# Notice the scale: each step up is ten times the work. The gap keeps widening, so pruning is not a
-# discount. It buys *depth*, and with good moves tried first, up to twice as much.
+# Notice the scale: each mark on the left is ten times the one below. The gap keeps widening, so
+# pruning is not a discount. It buys *depth*, and with good moves tried first, up to twice as much.
 #
 # ## No more guessing
 #

@@ -320,8 +320,8 @@ for (_, opponent), table in tables.items():
     print(f"Against {opponent}: {table}")
 
 # %% [markdown]
-# Notice that the axis multiplies by ten at each mark, and that the lines still level off far from the
-# top. After 300,000 games it has filled a huge table, and it is still far worse against `random` than
+# Notice that the axis multiplies by ten at each mark, and that both lines are still far from the top.
+# After 300,000 games it has filled a huge table, and it is still far worse against `random` than
 # `simple` is, which wins 99% and has learnt nothing at all.
 #
 # **The verdict.** The algorithm is innocent. It did learn the best answer to the question that it was

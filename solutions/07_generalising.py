@@ -155,14 +155,14 @@ plain = learning.TablePupil("random", my_view, rate=0.1)
 folded = learning.TablePupil("random", my_view, my_mirror, rate=0.1)
 plain.train(1000), folded.train(1000)
 print(f"Entries in the tables: {len(plain.Q):,} and {len(folded.Q):,}")
-tables = learning.marathon(["local", "mirror"], ["random"], games=30_000)
+tables = learning.marathon(["local", "mirror"], ["random"], games=10_000, seeds=10)
 
 # %% [markdown]
-# Your mirror makes the table smaller. The chart is of the compiled versions: notice that the mirror's
-# line is much the same curve, moved to the left, since it needs only about half of the games. A
-# symmetry is the one kind of forgetting that costs nothing, since it throws away no fact that
-# matters. The blinkers are different. They hide the line that would have scored, and no amount of
-# practice will reveal it.
+# Your mirror makes the table smaller. The chart is of the compiled versions, each the mean of ten
+# runs. Notice that the mirror's line is a little ahead all the way: it gets to each level in fewer
+# games. A symmetry is the one kind of forgetting that costs nothing, since it throws away no fact
+# that matters. The blinkers are different. They hide the line that would have scored, and no amount
+# of practice will reveal it.
 #
 # ## Step 3: forget the table
 #
@@ -305,9 +305,9 @@ check("hindsight", hindsight)
 junior = learning.self_play(Pitch(6, 6), check.mine("hindsight"))
 
 # %% [markdown]
-# Notice that it never meets `careful` in training, and nobody has told it which way to kick. The real
-# champion is this same loop, run for 16,000 games on the full pitch. Here is the rematch, against the
-# same opponents, and with a twelfth of its usual thinking time.
+# Notice that it never meets `minimax` in training, and nobody has told it which way to kick. The real
+# champion is this same loop, run for 32,000 games on the full pitch. Here is the rematch, against the
+# same opponents, and with a ninth of its usual thinking time.
 
 # %%
 from coursekit.games.football import thinking
@@ -327,7 +327,7 @@ football.compare(
 # | Nothing | a million games | use anything twice |
 # | All but the ball's surroundings | ten thousand | see a shot coming |
 # | All but your features | a hundred | know more than you do |
-# | Whatever it finds useless | sixteen thousand, and a search | explain itself |
+# | Whatever it finds useless | thirty thousand, and a search | explain itself |
 #
 # So far the players have politely taken turns. In the next unit, everyone moves at once.
 #

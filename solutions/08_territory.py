@@ -48,7 +48,8 @@ pacman.play("starter")
 #
 # A maze is a graph of numbered **nodes**, four to the gap between pills. Everyone moves one node in each
 # **tick**. Directions are 0 to 3, clockwise from up. A **heading** is the direction last moved in, or 4 for
-# none. A **junction** has three exits or more.
+# none. `maze.exits(node)` is a dictionary from each open direction to the node that it leads to. A
+# **junction** has three exits or more.
 
 # %%
 yard = maze_of("yard")
@@ -151,7 +152,8 @@ chase = Position.of(yard, yard.at(9, 10), [Ghost(yard.at(9, 4), 1)])
 pacman.show(chase, times=my_times(yard, chase.ghosts[:1]))
 
 # %% [markdown]
-# Notice the number just *behind* the ghost. That cell is only four steps away, but the ghost needs 44 ticks to come round to it.
+# Notice the number just *behind* the ghost. That cell is only four steps away, but the ghost needs 52
+# ticks to come round to it.
 #
 # Now a second wave spreads from her, and stops wherever it meets the first. What it covers is her
 # **territory**. A ghost catches her from two nodes away, so she must be more than two ticks ahead.

@@ -117,7 +117,9 @@ pacman.show(bench, caption=f"{leaves(my_maximin, 32):,} leaves at depth 32.")
 # ### Exercise 2: the pruning that got away
 # *The heart of the lesson, about 20 minutes.*
 #
-# Return the same value as `maximin`, with a cut in each of its two loops.
+# Return the same value as `maximin`, with a cut in each of its two loops. Give each child the
+# narrowest window that you can: a reply matters only if it is above `alpha`, and below the worst
+# reply so far.
 #
 # <!-- hints: pruned -->
 
@@ -232,7 +234,8 @@ charts.curves("depth in ticks", depths, {"Leaves": work}, yscale="log", ylim=(1,
 #
 # `value(move, depth)` searches one move. When time is up, it raises `OutOfBudget` instead. For the
 # depths 1, 2,
-# 3 and so on, `yield` the move with the highest value. Stop quietly when the budget runs out.
+# 3 and so on, `yield` the move with the highest value. Stop quietly when the budget runs out, and not
+# before. `for depth in count(1)` counts for ever.
 #
 # <!-- hints: deepen -->
 
@@ -290,8 +293,9 @@ print(f"In 40 ms: {4 * len(answers)} ticks, in steps of four. Answers: {answers}
 pacman.profile(lambda: my_pruned(bench, 36, evaluate))
 
 # %% [markdown]
-# Notice how little of it is `pruned` or `elbow_room`, the parts that you thought about. The time goes
-# on making positions and listing moves. He found the same: copying the game, and collecting the
+# Notice that no one bar is large, and that `pruned` and `elbow_room`, the parts that you thought
+# about, are only a small share. Most of it goes on making positions (`after`, and the rules'
+# `advance_quietly`) and listing moves. He found the same: copying the game, and collecting the
 # garbage. He threw out the pills and the score to get a light position like ours, reused old nodes
 # from a pool, and kept the subtree from one tick to the next.
 #
@@ -330,9 +334,10 @@ teams = {
 pacman.compare_depths(teams, Budget(work=100_000))
 
 # %% [markdown]
-# Notice the last bar too. It has his three rules and the same budget, plus your pruning and ordering,
-# and a table of positions already seen. Unlike pruning, his rules are gambles: a move that is never
-# tried may be the only one that works.
+# Notice that the oncoming rule buys next to nothing here, since such a line soon ends in a capture
+# anyway. And notice the last bar. It has his three rules and the same budget, plus your pruning and
+# ordering, and a table of positions already seen. Unlike pruning, his rules are gambles: a move that
+# is never tried may be the only one that works.
 #
 # ## Job 5: change the language
 #
@@ -375,8 +380,8 @@ pacman.watch("starter", hunters, ticks=250, title="Ghosts that minimise keep_awa
 # There are 30 chases of 150 ticks, and a point each for living through **14**, **18** and **22**.
 # With `elbow_room` she lives through about 7, and with our solution about **27**.
 #
-# The marks do not depend on compiling. If you want it to compile as well, loop over
-# `maze.junctions[: maze.junction_count]` for the junctions.
+# `maze.junctions` lists the junctions' nodes. The marks do not depend on compiling, but if you want
+# it to compile as well, write that as `maze.junctions[: maze.junction_count]`.
 #
 # <!-- hints: breathing_space -->
 
@@ -396,10 +401,9 @@ def breathing_space(maze, position):
 
 
 # %% [markdown] explains="breathing_space"
-# This is territory without the waves: her lead to each junction, read from the table. The cap makes
-# her prefer many ways out to one comfortable one. It sees a trap closing twenty ticks off, which is
-# how a search of four ticks can outwit one of eight. The champion uses the same idea, with a table
-# that knows the ghosts' headings.
+# This is territory without the waves: her lead to each junction, read from the table.  It sees a trap
+# closing twenty ticks off, which is how a search of four ticks can outwit one of eight. The champion
+# uses the same idea, with a table that knows the ghosts' headings.
 
 # %%
 check("breathing_space", breathing_space)

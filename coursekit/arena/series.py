@@ -32,6 +32,13 @@ def load_game(name: str, map_file: Path | None = None) -> Game[Any]:
         raise InputError(f"{map_file}, {error}") from error
 
 
+def load_games(name: str, path: Path | None) -> list[tuple[str, Game[Any]]]:
+    """Each game with its map's name. A folder means one for each file, unless the maps can be joined."""
+    if path and path.is_dir() and not games.package(name).new_game.map_separator:
+        return [(file.name, load_game(name, file)) for file in map_files(path)]
+    return [(path.name if path else "default", load_game(name, path))]
+
+
 def map_files(folder: Path) -> list[Path]:
     """In order of name, with numbers in their natural order, and without notes or hidden files."""
     notes = re.compile(r"\.|readme|licen[cs]e|copyright|thumbs\.db|desktop\.ini", re.IGNORECASE)

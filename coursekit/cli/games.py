@@ -78,25 +78,27 @@ def play(
     """Play games between agents and report how they went."""
     from tqdm import tqdm
 
-    from coursekit.arena.series import load_game, play_series, summary
+    from coursekit.arena.series import load_games, play_series, summary
     from coursekit.views.replay import Replay
 
-    rules = load_game(game.lower(), map_file)
-    rules = rules.with_opponents() if opponent else rules
+    boards = {
+        name: rules.with_opponents() if opponent else rules
+        for name, rules in load_games(game.lower(), map_file)
+    }
+    budget = Budget(work or math.inf, milliseconds or math.inf)
     rows: list[dict[str, Any]] = []
-    matches = play_series(
-        rules,
-        agent,
-        opponent or "random",
-        games,
-        seed,
-        ticks,
-        replay is not None,
-        Budget(work or math.inf, milliseconds or math.inf),
+    matches = (
+        (name, rules, match)
+        for name, rules in boards.items()
+        for match in play_series(
+            rules, agent, opponent or "random", games, seed, ticks, bool(replay and not rows), budget
+        )
     )
     with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the report
-        for match in tqdm(matches, total=games, unit="game", leave=False, disable=None):
-            rows.append({"map": map_file.name if map_file else "default"} | summary(rules, match))
+        for name, rules, match in tqdm(
+            matches, total=games * len(boards), unit="game", leave=False, disable=None
+        ):
+            rows.append({"map": name} | summary(rules, match))
             if replay and match.scenes:
                 title = f"{rules.name}: {agent}" + f" against {opponent or 'random'}" * (
                     len(rules.players) > 1
@@ -110,6 +112,7 @@ def play(
             "  ".join(
                 f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
                 for name, value in row.items()
+                if name != "buttons"
             )
         )
-    print(f"{agent} won {sum(row['won'] for row in rows)} of {games}.")
+    print(f"{agent} won {sum(row['won'] for row in rows)} of {len(rows)}.")

@@ -12,7 +12,13 @@ from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
 
 GAMES = ("bomberman", "boxes", "football", "gems", "mario", "pacman")
-COMPILED = ("routes.fast.finder", "bomberman", "football", "mario", "pacman")  # modules with a `warm_up` function
+COMPILED = (
+    "routes.fast.finder",
+    "bomberman",
+    "football",
+    "mario",
+    "pacman",
+)  # modules with a `warm_up` function
 
 
 class GamePackage(Protocol):

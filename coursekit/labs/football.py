@@ -67,7 +67,9 @@ def side_by_side(*states: State) -> Scene:
 def watch_turns(state: State, turns: Callable[[State], Iterable[str]] = solver.turns) -> Replay:
     """One frame for each way to play this turn."""
     listed = list(islice(turns(state), MAX_TURNS_SHOWN))
-    frames = [show(state, line=turn, caption=f"{turn}: {scene.news(state.play(turn))}") for turn in listed]
+    frames = [
+        show(state, line=turn, caption=f"After {turn}: {scene.news(state.play(turn))}") for turn in listed
+    ]
     longest = max(range(len(listed)), key=lambda i: len(listed[i]))
     return Replay(frames, f"{PLAYERS[state.player].capitalize()}'s choices", per_second=3, poster=longest)
 

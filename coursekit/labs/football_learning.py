@@ -15,6 +15,7 @@ from coursekit.core.agent import PerGame
 from coursekit.core.scene import Scene
 from coursekit.games.football import practice, scene, thinking
 from coursekit.games.football.baselines import as_agent
+from coursekit.games.football.minimax import searching
 from coursekit.games.football.practice import Describe, Mirror, Practice, Values, greedy
 from coursekit.games.football.state import Direction, Pitch, Point, State
 from coursekit.labs.common import Player, agent_for, get_ready
@@ -132,29 +133,31 @@ def race(pupils: Mapping[str, Pupil], rounds: int = 20, games: int = ROUND) -> N
 
 
 def marathon(
-    views: Sequence[str], opponents: Sequence[str], games: int = 100_000
+    views: Sequence[str], opponents: Sequence[str], games: int = 100_000, seeds: int = 1
 ) -> dict[tuple[str, str], Any]:
-    """Train a compiled table for each view and opponent, testing it as it goes, with a live chart."""
+    """Train compiled tables for each view and opponent, with a live chart. Returns one of each."""
     from coursekit.games.football.qtable import QTable
 
     get_ready("football")
     xs = [n for power in range(2, 8) for n in (10**power, 3 * 10**power) if n < games] + [games]
-    tables = {(view, opponent): QTable(view) for view in views for opponent in opponents}
+    tables = {(view, o): [QTable(view) for _ in range(seeds)] for view in views for o in opponents}
     won: dict[str, dict[str, list[float]]] = {
         f"% won against {o}": {view: [] for view in views} for o in opponents
     }
+    limits = {"xscale": "log", "xlim": (0.8 * xs[0], 1.2 * games), "ylim": (0, 104)}
 
     def stages() -> Iterator[Callable[[], charts.Chart]]:
         for total in xs:
-            for (view, opponent), table in tables.items():
-                table.train(opponent, total - table.games)
-                won[f"% won against {opponent}"][view].append(100 * table.test(opponent, 2000))
-                yield lambda: charts.curves(
-                    "training games", xs, won, xscale="log", xlim=(0.8 * xs[0], 1.2 * games), ylim=(0, 104)
+            for (view, opponent), runs in tables.items():
+                for seed, table in enumerate(runs):
+                    table.train(opponent, total - table.games, seed)
+                won[f"% won against {opponent}"][view].append(
+                    100 * fmean(run.test(opponent, 2000) for run in runs)
                 )
+                yield lambda: charts.curves("training games", xs, won, **limits)
 
     charts.live(stages())
-    return tables
+    return {key: runs[0] for key, runs in tables.items()}
 
 
 def heat_map(
@@ -186,7 +189,6 @@ def self_play(
     blend: Callable[..., Any] = hindsight,
     rounds: int = 6,
     games: int = 60,
-    opponent: Player = "careful",
 ) -> PerGame:
     """Train a new value network as the champion was trained, with a live chart. Returns its player."""
     from coursekit.games.football.selfplay import ValueNetwork
@@ -194,13 +196,17 @@ def self_play(
 
     get_ready("football")
     learner, won, tests = ValueNetwork.untrained(pitch), list[float](), 100
-    xs, title = [games * n for n in range(rounds + 1)], f"% won against {opponent}"
+    xs, title = [games * n for n in range(rounds + 1)], "% won against minimax at depth 2"
 
     def stages() -> Iterator[Callable[[], charts.Chart]]:
         for total in xs:
             if total:
                 learner.practise(games, blend=blend)
-            won.append(100 * wins(thinking(learner, work=10), opponent, tests, f"{pitch} opening=2") / tests)
+            won.append(
+                100
+                * wins(thinking(learner, work=10), searching(depth=2), tests, f"{pitch} opening=2")
+                / tests
+            )
             yield lambda: charts.curves(
                 "games against itself", xs, {title: {"network": won}}, xlim=(0, xs[-1]), ylim=(0, 100)
             )

@@ -114,7 +114,7 @@ def compare_ghosts(
 
 
 def compare_depths(teams: Mapping[str, Player], budget: Budget, ticks: int = 150) -> charts.Chart:
-    """How deep each team searches on this budget, in the same positions, with all four ghosts on the loose."""
+    """How deep each team searches on this budget, in the same positions, with four ghosts on the loose."""
     (match,) = matches("starter", "random", FULL, 1, 3000)
     loose = (
         s for s in match.record.states(PacMan(FULL)) if not any(g.lair or g.edible for g in s.position.ghosts)

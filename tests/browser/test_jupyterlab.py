@@ -183,3 +183,18 @@ def test_pacman_is_steered_by_keyboard(lab):
     lab.page.keyboard.press("ArrowRight")
     lab.page.wait_for_timeout(500)
     expect(lab.run("live.match.history")).to_contain_text("[1, 4]")
+
+
+def test_mario_runs_and_jumps_by_keyboard(lab):
+    code = "from coursekit.labs import mario\nlive = mario.play()\nlive"
+    write_notebook(
+        lab.folder / "notebooks" / "run.ipynb", code, "max(tick[0] for tick in live.match.history)"
+    )
+    lab.open("run.ipynb")
+    live = lab.run("mario.play")
+    expect(live.locator(".caption")).to_contain_text("Click the board", timeout=120_000)
+    live.locator("canvas").click()
+    for key in ("ArrowRight", "Space", "ArrowUp"):
+        lab.page.keyboard.down(key)
+    expect(live.locator(".stats")).to_contain_text("time 198")
+    expect(lab.run("live.match.history").locator(".jp-OutputArea")).to_contain_text("26")

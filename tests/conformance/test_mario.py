@@ -32,13 +32,26 @@ def test_a_trace_bit_for_bit(file):
 
 @pytest.mark.parametrize("file", reference_files("mario/replays.csv"))
 def test_every_replay_ends_as_it_did(file):
-    results = {row["level"]: row for row in csv.DictReader((file.parent / "baseline.csv").read_text().splitlines())}
+    results = {
+        row["level"]: row for row in csv.DictReader((file.parent / "baseline.csv").read_text().splitlines())
+    }
     for row in csv.DictReader(file.read_text().splitlines()):
-        state, player = level_of((file.parent / "levels" / f"{row['level']}.txt").read_text()).start(), row["player"]
+        state, player = (
+            level_of((file.parent / "levels" / f"{row['level']}.txt").read_text()).start(),
+            row["player"],
+        )
         for digit in row["buttons"][1:]:
             assert player != "forward" or DIGITS[forward(state.observe())] == digit
             state = state.after(DIGITS.index(digit))
         expected = results[row["level"]]
-        assert state.buttons == row["buttons"] and state.status and state.won == (expected[f"{player}_result"] == "win")
+        assert (
+            state.buttons == row["buttons"]
+            and state.status
+            and state.won == (expected[f"{player}_result"] == "win")
+        )
         for name in ("x", "time_left", "hits", "mode", "kills", "coins"):
-            assert getattr(state, name) == np.float32(expected[f"{player}_{name}"]), (row["level"], player, name)
+            assert getattr(state, name) == np.float32(expected[f"{player}_{name}"]), (
+                row["level"],
+                player,
+                name,
+            )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from coursekit.games.football.selfplay import ValueNetwork
 
 WEIGHTS = Path(__file__).with_name("champion.json")
-WORK = 1200  # leaves expanded for one segment
+WORK = 900  # leaves expanded for one segment
 WHIM = 0.005  # enough to vary its games, by choosing among moves that it rates the same
 SHOWN_SEGMENTS = 10
 

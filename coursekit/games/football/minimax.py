@@ -18,7 +18,7 @@ from coursekit.games.football.baselines import careful_move
 from coursekit.games.football.state import State
 
 ADVANCE, RETREAT = 1, -1
-WORK = 450_000  # segments drawn in one turn's search: about 50 ms
+WORK = 360_000  # segments drawn in one turn's search: about 50 ms
 FIRST_SLICE, LAST_SLICE = 25_000, 1_600_000  # work between looks at the clock
 SLOTS = 1 << 18
 

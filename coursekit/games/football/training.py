@@ -13,7 +13,7 @@ from coursekit.games.football.selfplay import ValueNetwork
 from coursekit.games.football.state import Pitch
 from coursekit.games.football.stored import NETWORK, Learner
 
-NETWORK_GAMES, TABLE_GAMES = 16_000, 99_000
+NETWORK_GAMES, TABLE_GAMES = 32_000, 99_000
 SAVE_SECONDS = 10  # a table is saved this often, and a network after every round
 
 

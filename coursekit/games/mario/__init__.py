@@ -23,6 +23,6 @@ def warm_up() -> None:
 
     from coursekit.core.budget import Budget
 
-    planner, seen = champion.make(Random(), Budget(work=5)), Mario().level.start().observe()
+    planner, seen = champion.make(Random(), Budget()), Mario().level.start().observe()
     planner(seen)
     planner(seen)

@@ -16,7 +16,7 @@ from coursekit.kernels.hashing import scramble
 from coursekit.kernels.heap import pop, push
 from coursekit.kernels.jit import kernel, whole
 
-MAX_MOVES, BUCKETS = 16, 1 << 13
+MAX_MOVES, BUCKETS = 16, 1 << 12
 SEARCHING, ARRIVED, EXHAUSTED = range(3)
 
 NODE = np.dtype(
@@ -45,7 +45,8 @@ SETTINGS = np.dtype(
 WORK = np.dtype(
     [
         ("settings", SETTINGS),
-        *((name, np.int64) for name in ("nodes", "worlds", "waiting", "expanded", "best", "outcome")),
+        *((name, np.int64) for name in ("nodes", "worlds", "waiting", "best", "outcome")),
+        ("ceiling", np.float64),  # paths that cost more than this are not followed
         ("closed", np.int32, BUCKETS),
     ]
 )
@@ -53,7 +54,7 @@ Search = Any  # (work, nodes, worlds, heap)
 
 
 @kernel
-def begin(mind: Mind, search: Search) -> None:
+def begin(mind: Mind, search: Search, ceiling: float) -> None:
     work, nodes, worlds, heap = search
     for bucket in range(BUCKETS):
         work.closed[bucket] = NOBODY
@@ -62,7 +63,7 @@ def begin(mind: Mind, search: Search) -> None:
     root.x, root.y, root.vx, root.parent = mario.x, mario.y, mario.vx, NOBODY
     root.penalty = root.poise = root.world = root.ticks = root.buttons = root.revisited = 0
     work.nodes, work.worlds, work.waiting = 1, 1, push(heap, whole(0), 0.0, whole(0))
-    work.expanded, work.best, work.outcome = 0, 0, SEARCHING
+    work.best, work.outcome, work.ceiling = 0, SEARCHING, ceiling
 
 
 @kernel
@@ -94,16 +95,22 @@ def run(mind: Mind, search: Search, simulations: int) -> None:
 
 
 @kernel
+def cost_of(node: Any) -> float:
+    """g + h + p. The heuristic counts to a far-off point, so only differences in it matter."""
+    return float(node.ticks - (node.x + COAST * node.vx) / TOP_SPEED + node.penalty)
+
+
+@kernel
 def _priority(node: Any, settings: Any) -> float:
-    """The thesis's f. Its heuristic counts to a far-off point, so only differences in it matter."""
-    heuristic = -(node.x + COAST * node.vx) / TOP_SPEED
-    return float(settings.bias * node.ticks + heuristic + node.penalty + node.poise + node.revisited * settings.revisit)
+    discount = (1 - settings.bias) * node.ticks
+    return float(cost_of(node) - discount + node.poise + node.revisited * settings.revisit)
 
 
 @kernel
 def _enqueue(search: Search, number: int) -> None:
     work, nodes, _, heap = search
-    work.waiting = push(heap, work.waiting, _priority(nodes[number], work.settings), number)
+    if cost_of(nodes[number]) <= work.ceiling:
+        work.waiting = push(heap, work.waiting, _priority(nodes[number], work.settings), number)
 
 
 @kernel
@@ -119,7 +126,6 @@ def _note_progress(search: Search, number: int) -> None:
 def _expand(mind: Mind, search: Search, number: int) -> None:
     work, nodes, worlds, _ = search
     core = worlds[nodes[number].world].core
-    work.expanded += 1
     for i in range(work.settings.move_count):
         buttons = work.settings.moves[i]
         if not buttons & JUMP or core.may_jump or core.jump > 0:
@@ -133,7 +139,12 @@ def _expand(mind: Mind, search: Search, number: int) -> None:
 def _add_child(search: Search, number: int, buttons: int) -> int:
     work, nodes, worlds, _ = search
     parent, child, settings = nodes[number], nodes[work.nodes], work.settings
-    child.parent, child.buttons, child.ticks, child.penalty = number, buttons, parent.ticks + 1, parent.penalty
+    child.parent, child.buttons, child.ticks, child.penalty = (
+        number,
+        buttons,
+        parent.ticks + 1,
+        parent.penalty,
+    )
     core = worlds[parent.world].core
     leaps = buttons & JUMP != 0 and core.may_jump != 0
     child.poise = parent.poise + settings.leap * leaps + settings.air * (not core.mario.grounded)
@@ -173,7 +184,11 @@ def _close(search: Search, number: int) -> bool:
     node, settings, core = nodes[number], work.settings, worlds[nodes[number].world].core
     column, row, kind = whole(node.x // settings.space), whole(node.y // settings.space), 0
     if settings.by_velocity:
-        kind = whole(node.vx // 1) << 16 ^ whole(core.mario.vy // 4) << 8 ^ (2 * core.jump + core.may_jump) & 0xFF
+        kind = (
+            whole(node.vx // 1) << 16
+            ^ whole(core.mario.vy // 4) << 8
+            ^ (2 * core.jump + core.may_jump) & 0xFF
+        )
     for dx in range(-1, 2):
         for dy in range(-1, 2):
             other = work.closed[_bucket(column + dx, row + dy, kind)]

@@ -27,8 +27,12 @@ class Blueprint:
     name: str = ""
 
     def __str__(self) -> str:
-        fields = f"start_x={self.start[0]:g} start_y={self.start[1]:g} exit_x={self.exit_x:g} time={self.seconds}"
-        return "\n".join([f"; name={self.name or 'level'} {fields} mode={self.mode} world={self.world}", *self.rows])
+        fields = (
+            f"start_x={self.start[0]:g} start_y={self.start[1]:g} exit_x={self.exit_x:g} time={self.seconds}"
+        )
+        return "\n".join(
+            [f"; name={self.name or 'level'} {fields} mode={self.mode} world={self.world}", *self.rows]
+        )
 
 
 def benchmark_names() -> list[str]:
@@ -37,11 +41,17 @@ def benchmark_names() -> list[str]:
 
 
 def read_level(text: str) -> Blueprint:
-    """A drawn level, a shipped one's name, or settings for the generator. Any of them may follow `key=value`s."""
+    """A drawn level, a shipped one's name, or settings for the generator, with any `key=value` fields."""
     numbered = enumerate(text.removeprefix("\ufeff").splitlines(), start=1)
     lines = [(number, line.strip()) for number, line in numbered if line.strip(" \t,;")]
     fields = {key.lower(): value.lower() for _, line in lines[:3] for key, value in FIELD.findall(line)}
-    words = FIELD.sub("", " ".join(line for _, line in lines[:3])).lower().replace(";", " ").replace(",", " ").split()
+    words = (
+        FIELD.sub("", " ".join(line for _, line in lines[:3]))
+        .lower()
+        .replace(";", " ")
+        .replace(",", " ")
+        .split()
+    )
     if len(lines) <= 3 and len(words) == 1 and words[0] in benchmark_names():
         shipped = files(__package__).joinpath("levels", f"{words[0]}.txt").read_text(encoding="utf-8")
         heading, *rows = shipped.splitlines()
@@ -77,23 +87,40 @@ def _generated(fields: dict[str, str]) -> Blueprint:
 
 def _rows(lines: list[tuple[int, str]]) -> list[str]:
     """Rows of one length, 15 high. Shorter levels get more sky, and the Framework's top row is left out."""
-    while len(lines) > 1 and (" " in lines[0][1] or lines[0][1].isalpha()) and len(lines[0][1]) != len(lines[1][1]):
+    while (
+        len(lines) > 1
+        and (" " in lines[0][1] or lines[0][1].isalpha())
+        and len(lines[0][1]) != len(lines[1][1])
+    ):
         lines = lines[1:]  # a title
     if not 2 <= len(lines) <= MAX_ROWS:
-        raise InputError(f"line 1: a level has 2 to {MAX_ROWS} rows, or is a name such as s3143-d05-0, or settings.")
+        raise InputError(
+            f"line 1: a level has 2 to {MAX_ROWS} rows, or is a name such as s3143-d05-0, or settings."
+        )
     width = len(lines[0][1])
     for number, line in lines:
         if len(line) != width or width > MAX_COLUMNS:
-            raise InputError(f"line {number}: this row has {len(line)} cells and the first {width}. The limit is {MAX_COLUMNS:,}.")
+            raise InputError(
+                f"line {number}: this row has {len(line)} cells and the first {width}. The limit is "
+                f"{MAX_COLUMNS:,}."
+            )
     rows = ["-" * width] * ROWS + [line.translate(OTHER_SPELLINGS) for _, line in lines]
-    columns = (re.sub(r"\*+", lambda run: "B".ljust(len(run[0]), "b"), "".join(column)) for column in zip(*rows[-ROWS:], strict=True))
-    cleaned = ("".join(symbol if symbol in SYMBOLS else "-" for symbol in row) for row in zip(*columns, strict=True))
+    columns = (
+        re.sub(r"\*+", lambda run: "B".ljust(len(run[0]), "b"), "".join(column))
+        for column in zip(*rows[-ROWS:], strict=True)
+    )
+    cleaned = (
+        "".join(symbol if symbol in SYMBOLS else "-" for symbol in row) for row in zip(*columns, strict=True)
+    )
     return list(cleaned)
 
 
 def _blueprint(rows: list[str], fields: dict[str, str]) -> Blueprint:
     everything, width = "".join(rows), len(rows[0])
-    for kind, symbols, limit in (("coins and blocks", CHANGEABLE, MAX_CHANGEABLE), ("creatures", CREATURES + "T", MAX_HOMES)):
+    for kind, symbols, limit in (
+        ("coins and blocks", CHANGEABLE, MAX_CHANGEABLE),
+        ("creatures", CREATURES + "T", MAX_HOMES),
+    ):
         if sum(map(everything.count, symbols)) > limit:
             raise InputError(f"line 1: the level has over {limit:,} {kind}, which is the limit.")
     if fields.get("world", "normal") not in ("normal", "paused", "absent"):
@@ -118,6 +145,8 @@ def _first_footing(rows: list[str]) -> tuple[int, int]:
     """The lowest place to stand, in the first column that has one."""
     for column in range(len(rows[0])):
         for row in range(ROWS - 2, 0, -1):
-            if rows[row + 1][column] in FOOTING and not {rows[row][column], rows[row - 1][column]} & set(FOOTING):
+            if rows[row + 1][column] in FOOTING and not {rows[row][column], rows[row - 1][column]} & set(
+                FOOTING
+            ):
                 return row, column
     raise InputError("line 1: the level has no M, and no ground to start on.")

@@ -68,7 +68,17 @@ ALIVE, SQUASHED, FALLING, SPENT = range(4)  # fates
 FREE, HELD, ABANDONED = range(3)  # a shell's grips
 
 FLAGS = ("mode", "status", "frozen", "was_grounded", "may_jump", "sliding", "ducking", "may_fire")
-COUNTERS = ("jump", "push", "protection", "fireballs", "count", "born", "first_column", "last_column", "world_tick")
+COUNTERS = (
+    "jump",
+    "push",
+    "protection",
+    "fireballs",
+    "count",
+    "born",
+    "first_column",
+    "last_column",
+    "world_tick",
+)
 TALLIES = ("clock", "coins", "hits", "kills", "stomp_kills", "fire_kills", "shell_kills")
 CORE = np.dtype(
     [

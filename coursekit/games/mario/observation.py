@@ -37,7 +37,7 @@ BODY_CODES = _by_detail(
 
 @dataclass(frozen=True)
 class Observation:
-    """All that the competition told a player. Grids are 22 × 22, by row and column, with his feet at [11, 11]."""
+    """Grids are 22 × 22, by row and column, with his feet at [11, 11]."""
 
     x: float
     y: float

@@ -17,6 +17,9 @@ from coursekit.games.mario.observation import Observation
 
 MAX_WORLDS, SLICE = 40_000, 2000  # simulations in one search, and between looks at the clock
 SHOWN_NODES = 160
+# An imagined wall stands this many columns out of sight. Being ready for it may cost this many ticks, and
+# finding out how may cost this many simulations.
+SETBACK, PREMIUM, HEDGE_WORK = 3, 0.05, 1500
 
 
 def _with_jumps(*moves: int) -> tuple[int, ...]:
@@ -25,7 +28,7 @@ def _with_jumps(*moves: int) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the thesis's best for its agent Luigi, apart from the work, which it measured in time."""
+    """The defaults are the thesis's best for Luigi, apart from the work, which it measured in time."""
 
     bias: float = 0.9  # what a tick already spent counts for. Below 1, the search is greedy and not optimal
     space: float = 1  # nodes within this many pixels
@@ -40,13 +43,29 @@ class Settings:
     reach: float = 160  # pixels to the goal: the right edge of the screen
     leap: float = 0  # the cost of leaving the ground
     air: float = 0  # and of each tick in the air, where he cannot answer what comes into view
+    walls: tuple[int, ...] = ()  # heights of walls to imagine just out of sight, until a path clears one
     by_velocity: bool = False  # nodes are the same only if their velocities and jumps are alike too
     moves: tuple[int, ...] = _with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, LEFT, 0)
 
     def __post_init__(self) -> None:
-        numbers = (self.bias, self.time, self.revisit, self.gap, *self.hits, self.work, self.reach)
-        if not (all(0 <= number < 1e9 for number in numbers) and 0.01 <= self.space < 1e9 and len(self.hits) == 3):
-            raise InputError("Settings are numbers of at least 0, with three `hits` and a `space` of at least 0.01.")
+        numbers = (
+            self.leap,
+            self.air,
+            *self.walls,
+            self.bias,
+            self.time,
+            self.revisit,
+            self.gap,
+            *self.hits,
+            self.work,
+            self.reach,
+        )
+        if not (
+            all(0 <= number < 1e9 for number in numbers) and 0.01 <= self.space < 1e9 and len(self.hits) == 3
+        ):
+            raise InputError(
+                "Settings are numbers of at least 0, with three `hits` and a `space` of at least 0.01."
+            )
         if not 0 < len(self.moves) <= 16 or not set(self.moves) <= set(range(32)):
             raise InputError("`moves` holds 1 to 16 combinations of buttons.")
 
@@ -59,8 +78,9 @@ CHAMPION = Settings(
     hits=(3000, 1000, 500),
     by_velocity=True,
     air=0.01,
+    walls=(5, 4),
     leap=0.15,
-    reach=190,
+    reach=250,
     moves=(*_with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, RUN), DOWN | RUN),
 )
 
@@ -72,7 +92,12 @@ class Planner:
 
         self.astar, self.rebuild, self.rules, self.settings = astar, rebuild, rules, settings
         self.allowance = settings.work if budget == Budget() else budget.work
-        self.milliseconds, self.saved_work, self.saved_milliseconds = budget.milliseconds, 0.0, 0.0
+        self.milliseconds, self.saved_milliseconds, self.work_left, self.simulations = (
+            budget.milliseconds,
+            0.0,
+            0.0,
+            0,
+        )
         self.mind, self.work, self.pressed = np.zeros(1, rebuild.MIND)[0], np.zeros(1, astar.WORK)[0], NOBODY
         self.nodes = np.empty(6 * MAX_WORLDS, astar.NODE)
         worlds = np.empty(MAX_WORLDS + 2 * astar.MAX_MOVES, layout.STATE)
@@ -87,15 +112,31 @@ class Planner:
 
     def __call__(self, seen: Observation) -> Decision:
         self.synchronise(seen)
-        self.think()
-        path = self.path_to(int(self.work["best"]))
-        self.pressed = int(self.nodes["buttons"][path[1]]) if len(path) > 1 else 0
-        notes = {"simulations": int(self.work["worlds"]) - 1, "missed_goals": self.work["outcome"] != self.astar.ARRIVED}
+        self.work_left = self.allowance + self.work_left * self.settings.bank
+        self.meter = Meter(Budget(milliseconds=self.milliseconds + self.saved_milliseconds))
+        path, arrived = self.search_for(math.inf, MAX_WORLDS)
+        if arrived and self.settings.walls:
+            path = self.hedged(path)
+        if self.settings.bank and math.isfinite(self.milliseconds):
+            self.saved_milliseconds = self.meter.milliseconds_left()
+        self.pressed = int(path[1]["buttons"]) if len(path) > 1 else 0
+        notes = {"simulations": self.simulations, "missed_goals": not arrived}
+        self.simulations = 0
         return Decision(self.pressed, lambda: self.sketch(path), notes)
+
+    def hedged(self, path: Any) -> Any:
+        """If there is one, a path that is just as fast and would also clear a wall that is out of sight."""
+        ceiling = self.astar.cost_of(path[-1]) + PREMIUM
+        for height in self.settings.walls:
+            self.rebuild.imagine_wall(self.mind, SETBACK, height)
+            safer, arrived = self.search_for(ceiling, HEDGE_WORK)
+            if arrived:
+                return safer
+        return path
 
     def synchronise(self, seen: Observation) -> None:
         """Imagine the tick that has just passed, and then mend the result."""
-        mind, x, y = self.mind, np.float32(seen.x), np.float32(seen.y)
+        mind, x, y = self.mind, seen.x, seen.y
         level, state = mind["level"], mind["state"]
         if self.pressed == NOBODY:
             level["width"], level["exit_x"] = layout.MAX_COLUMNS, layout.CELL * layout.MAX_COLUMNS
@@ -109,17 +150,17 @@ class Planner:
         self.rebuild.mend_mario(mind, x, y, seen.mode, seen.on_ground, seen.may_jump)
         self.rebuild.match_enemies(mind, np.array(seen.enemies, np.float32).reshape(-1, 3))
 
-    def think(self) -> None:
-        work, milliseconds = self.allowance + self.saved_work, self.milliseconds + self.saved_milliseconds
-        meter, limit = Meter(Budget(milliseconds=milliseconds)), int(min(work, MAX_WORLDS))
-        self.astar.begin(self.mind, self.search)
+    def search_for(self, ceiling: float, most: int) -> tuple[Any, bool]:
+        """The nodes of the best path, and whether it reaches the goal."""
+        limit = int(max(1, min(self.work_left, most)))
+        self.astar.begin(self.mind, self.search, ceiling)
         for allowed in range(SLICE, limit + SLICE, SLICE):
             self.astar.run(self.mind, self.search, min(allowed, limit))
-            if self.work["outcome"] != self.astar.SEARCHING or meter.milliseconds_left() < 0:
+            if self.work["outcome"] != self.astar.SEARCHING or self.meter.milliseconds_left() < 0:
                 break
-        if self.settings.bank:
-            self.saved_work = work - int(self.work["worlds"]) + 1
-            self.saved_milliseconds = meter.milliseconds_left() if math.isfinite(milliseconds) else 0
+        used = int(self.work["worlds"]) - 1
+        self.simulations, self.work_left = self.simulations + used, max(0, self.work_left - used)
+        return self.nodes[self.path_to(int(self.work["best"]))], self.work["outcome"] == self.astar.ARRIVED
 
     def path_to(self, node: int) -> list[int]:
         parents, path = self.nodes["parent"], [node]
@@ -127,17 +168,17 @@ class Planner:
             path.append(int(parents[path[-1]]))
         return path[::-1]
 
-    def sketch(self, path: list[int]) -> list[Shape]:
+    def sketch(self, path: Any) -> list[Shape]:
         nodes = self.nodes[: self.work["nodes"]]
         simulated = np.flatnonzero(nodes["world"] != NOBODY)
-        drawn, branches = set(path), list[list[Point]]()
+        drawn, branches = {0}, list[list[Point]]()
         for leaf in simulated[:: -max(1, len(simulated) // 40)].tolist():
             whole_way = self.path_to(leaf)
             fresh = [node for node in whole_way if node not in drawn]
             if fresh and len(drawn) < SHOWN_NODES:
                 drawn.update(fresh)
                 branches.append(nodes[whole_way[-len(fresh) - 1 :]][["x", "y"]].tolist())
-        return scene.search_overlay(branches, nodes[path][["x", "y"]].tolist())
+        return scene.search_overlay(branches, path[["x", "y"]].tolist())
 
 
 def planning(settings: Settings) -> PerGame:

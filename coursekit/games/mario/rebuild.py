@@ -142,7 +142,13 @@ def _closest(mind: Mind, kind: int, x: float, y: float, care: int) -> int:
     for j in range(mind.state.core.count):
         body = mind.state.bodies[j]
         dx, dy = abs(body.x - x), abs(body.y - y)
-        fits = dx + dy == 0 if care == EXACT else dx <= SLIP_X and dy <= SLIP_Y if care == PREDICTABLE else dx + dy <= NEARBY_PIXELS
+        fits = (
+            dx + dy == 0
+            if care == EXACT
+            else dx <= SLIP_X and dy <= SLIP_Y
+            if care == PREDICTABLE
+            else dx + dy <= NEARBY_PIXELS
+        )
         if fits and body.kind == kind and not mind.matched[1, j] and dx + dy < least:
             best, least = j, dx + dy
     return best
@@ -177,6 +183,18 @@ def _welcome(mind: Mind, kind: int, x: float, y: float) -> None:
         body = state.bodies[hatch(mind.level, state, kind, cell_of(x), whole(0), facing)]
         body.rest_y += CELL * round((y - body.y) / CELL)
     else:
-        body = state.bodies[create(state, kind, x, y, 0 if kind == SHELL else 1 if kind == MUSHROOM else facing)]
+        body = state.bodies[
+            create(state, kind, x, y, 0 if kind == SHELL else 1 if kind == MUSHROOM else facing)
+        ]
         body.vy, body.age = 0 if kind == BULLET else 0.6 if body.winged else 2, 1
     body.x, body.y = x, y
+
+
+@kernel
+def imagine_wall(mind: Mind, setback: int, height: int) -> None:
+    """Put a wall this many columns out of sight. The next `map_tiles` takes it away."""
+    column = min(cell_of(mind.state.core.mario.x) + VIEW // 2 + setback, MAX_COLUMNS - 1)
+    floor = _floor_of(mind.level, column) if not mind.rim[column] else mind.rim[column] // CELL
+    for row in range(floor):
+        if not mind.seen[column, row]:
+            mind.level.sites[column, row].tile = SOLID if row >= floor - height else AIR

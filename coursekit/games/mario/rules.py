@@ -78,7 +78,10 @@ def _cull(state: State, camera: float) -> None:
     state.core.fireballs = 0
     for i in range(state.core.count):
         body = state.bodies[i]
-        if not (-OFF_SCREEN <= body.x - camera <= SCREEN + OFF_SCREEN and -OFF_SCREEN <= body.y <= BOTTOM + OFF_SCREEN):
+        if not (
+            -OFF_SCREEN <= body.x - camera <= SCREEN + OFF_SCREEN
+            and -OFF_SCREEN <= body.y <= BOTTOM + OFF_SCREEN
+        ):
             body.removed = True
         elif body.kind == FIREBALL:
             state.core.fireballs += 1
@@ -210,5 +213,8 @@ def look(level: Level, state: State, tiles: Any) -> None:
         for j in range(VIEW):
             row, column, tiles[i, j] = top + i, left + j, 0
             if column >= 0 and 0 <= row < ROWS:
-                site, tile = level.sites[min(column, level.width - 1), row], tile_at(level, state, column, row)
+                site, tile = (
+                    level.sites[min(column, level.width - 1), row],
+                    tile_at(level, state, column, row),
+                )
                 tiles[i, j] = site.look if tile == site.tile else LOOK_SPENT if tile == SOLID else 0

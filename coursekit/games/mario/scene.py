@@ -33,32 +33,58 @@ def draw(state: State, left: float | None = None, width: float = WIDTH) -> Scene
     left = max(0, min(state.x - 0.42 * width, CELL * level.width - width)) if left is None else left
     changed = np.unpackbits(state.record()["core"]["changed"], bitorder="little")
     shapes: list[Shape] = []
-    for first in range(max(0, int(left // CELL - 1)) // STRIP * STRIP, min(level.width, int((left + width) // CELL + 2)), STRIP):
+    for first in range(
+        max(0, int(left // CELL - 1)) // STRIP * STRIP,
+        min(level.width, int((left + width) // CELL + 2)),
+        STRIP,
+    ):
         shapes.append(_strip(level, first, changed[_changeable(level, first)].tobytes()))
     shapes += _flag(level)
     for i, body in enumerate(state.bodies[["kind", "x", "y", "facing", "winged", "fate", "home"]].tolist()):
         kind, x, y, facing, winged, fate, home = body
-        key = f"{kind} {home}" if home != layout.NOBODY else f"{kind} {y // CELL} {i}" if kind == layout.BULLET else ""
+        key = (
+            f"{kind} {home}"
+            if home != layout.NOBODY
+            else f"{kind} {y // CELL} {i}"
+            if kind == layout.BULLET
+            else ""
+        )
         shapes.append(Stamp(_creature(kind, facing, winged), x, y, alpha=0.35 if fate else 1, key=key))
     tall = bool(state.mode and not state.ducking)
     alpha = 0.5 if state.protection > 1 or state.dead else 1
     shapes.append(Stamp(_robot(tall, state.mode, state.facing), state.x, state.y, alpha=alpha, key="mario"))
-    stats = ("time", str(state.time_left)), ("coins", str(state.coins)), ("kills", str(state.kills)), ("hits", str(state.hits))
+    stats = (
+        ("time", str(state.time_left)),
+        ("coins", str(state.coins)),
+        ("kills", str(state.kills)),
+        ("hits", str(state.hits)),
+    )
     return Scene(width, CELL * ROWS, shapes, stats=stats, camera=(left, 0))
 
 
 def _flag(level: Level) -> list[Shape]:
     x = level.exit_x
-    return [Line(((x, 40), (x, CELL * ROWS)), stroke=WHITE, thickness=1.2, dashed=True), Polygon(((x, 40), (x + 18, 47), (x, 54)), fill=WHITE)]
+    return [
+        Line(((x, 40), (x, CELL * ROWS)), stroke=WHITE, thickness=1.2, dashed=True),
+        Polygon(((x, 40), (x + 18, 47), (x, 54)), fill=WHITE),
+    ]
 
 
 @lru_cache(maxsize=512)
 def _changeable(level: Level, first: int) -> list[int]:
-    return [level.record["sites"][x, y]["change"] for x, y, symbol in _cells(level, first) if symbol in files.CHANGEABLE]
+    return [
+        level.record["sites"][x, y]["change"]
+        for x, y, symbol in _cells(level, first)
+        if symbol in files.CHANGEABLE
+    ]
 
 
 def _cells(level: Level, first: int) -> Iterator[tuple[int, int, str]]:
-    return ((x, y, row[x]) for x in range(first, min(first + STRIP, level.width)) for y, row in enumerate(level.rows))
+    return (
+        (x, y, row[x])
+        for x in range(first, min(first + STRIP, level.width))
+        for y, row in enumerate(level.rows)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -76,13 +102,21 @@ def _strip(level: Level, first: int, changed: bytes) -> Stamp:
 
 def _tile(symbol: str, x: int, y: int) -> list[Shape]:
     if symbol in "SCUQ?D":
-        block = Rect(x + 0.6, y + 0.6, 14.8, 14.8, 2, fill=YELLOW if symbol in "Q?" else SLATE if symbol == "D" else "#b9793a")
+        block = Rect(
+            x + 0.6,
+            y + 0.6,
+            14.8,
+            14.8,
+            2,
+            fill=YELLOW if symbol in "Q?" else SLATE if symbol == "D" else "#b9793a",
+        )
         return [block, Text(x + 8, y + 8, "+", 12, fill=NIGHT, bold=True)] if symbol in "Q?" else [block]
-    return {
+    shapes: dict[str, list[Shape]] = {
         "o": [Circle(x + 8, y + 8, 3.4, stroke=YELLOW, thickness=1.6)],
         "%": [Rect(x, y, CELL + 0.4, CELL, fill=FLOOR), Rect(x, y, CELL + 0.4, 3, fill=MIST)],
         "B": [Rect(x, y, CELL, CELL, 3, fill=DEEP_BLUE), Circle(x + 8, y + 8, 4.5, fill=NIGHT)],
-    }.get(symbol, [])
+    }
+    return shapes.get(symbol, [])
 
 
 @cache
@@ -100,10 +134,15 @@ def _robot(tall: bool, mode: int, facing: int) -> Drawing:
 @cache
 def _creature(kind: int, facing: int, winged: int) -> Drawing:
     height = float(layout.HEIGHT[kind])
-    wings = [Polygon(((0, 5 - height), (11 * side, -height), (8 * side, 7 - height)), fill=WHITE) for side in (-1, 1)]
+    wings = [
+        Polygon(((0, 5 - height), (11 * side, -height), (8 * side, 7 - height)), fill=WHITE)
+        for side in (-1, 1)
+    ]
     eye = Circle(2.5 * facing, 5 - height, 1.5, fill=NIGHT)
     if layout.IS_SPIKY[kind] or kind == layout.PIRANHA:  # what has points cannot be stomped
-        parts: list[Shape] = [Polygon(((-7, 1), (-7, -11), (-3.5, -5), (0, -13), (3.5, -5), (7, -11), (7, 1)), fill=PINK)]
+        parts: list[Shape] = [
+            Polygon(((-7, 1), (-7, -11), (-3.5, -5), (0, -13), (3.5, -5), (7, -11), (7, 1)), fill=PINK)
+        ]
     elif layout.IS_WALKER[kind]:
         parts = [Rect(-6, 1 - height, 12, height, 6, fill=GREEN if kind >= layout.GREEN_KOOPA else PINK), eye]
     elif kind == layout.BULLET:
@@ -113,7 +152,9 @@ def _creature(kind: int, facing: int, winged: int) -> Drawing:
     elif kind == layout.FIREBALL:
         parts = [Circle(0, -4, 3, fill=ORANGE)]
     else:
-        parts = [Polygon(((0, -13), (6, -6), (0, 1), (-6, -6)), fill=SKY if kind == layout.MUSHROOM else ORANGE)]
+        parts = [
+            Polygon(((0, -13), (6, -6), (0, 1), (-6, -6)), fill=SKY if kind == layout.MUSHROOM else ORANGE)
+        ]
     return Drawing([*wings * bool(winged), *parts])
 
 
@@ -121,5 +162,8 @@ def search_overlay(branches: Sequence[Sequence[Point]], path: Sequence[Point]) -
     def rounded(points: Sequence[Point]) -> tuple[Point, ...]:
         return tuple((round(x), round(y)) for x, y in points)
 
-    tree = [Line(rounded(branch), stroke=SKY, thickness=0.6, alpha=0.55, layer="search tree") for branch in branches]
+    tree = [
+        Line(rounded(branch), stroke=SKY, thickness=0.6, alpha=0.55, layer="search tree")
+        for branch in branches
+    ]
     return [*tree, Line(rounded(path), stroke=YELLOW, thickness=1.5, layer="chosen path")]

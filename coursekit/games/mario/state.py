@@ -53,13 +53,19 @@ class Level:
         self.width, self.record = len(self.rows[0]), np.zeros(1, layout.LEVEL)[0]
         self.record["width"], self.record["exit_x"] = self.width, self.exit_x
         self.record["paused"] = blueprint.world == "paused"
-        symbols, sites = np.array([list(row) for row in self.rows]).T, self.record["sites"][: self.width, :ROWS]
+        symbols, sites = (
+            np.array([list(row) for row in self.rows]).T,
+            self.record["sites"][: self.width, :ROWS],
+        )
         for field, table in (("tile", TILES), ("look", LOOKS), ("creature", CREATURES)):
             for symbol, value in table.items():
                 sites[field][symbols == symbol] = value
         _fit_pipes_and_cannons(symbols, sites)
         sites["creature"] *= blueprint.world != "absent"
-        for field, marked in (("change", np.isin(symbols, list(files.CHANGEABLE))), ("home", sites["creature"] > 0)):
+        for field, marked in (
+            ("change", np.isin(symbols, list(files.CHANGEABLE))),
+            ("home", sites["creature"] > 0),
+        ):
             sites[field][marked] = range(marked.sum())
         self.record["lively"][: self.width] = ((sites["creature"] > 0) | (symbols == "B")).any(axis=1)
 
@@ -110,9 +116,15 @@ class State:
     data: bytes  # the core, and then the bodies that are in play
     buttons: str  # a digit for each tick so far
 
-    x, y, vx, vy, facing, on_ground = (_field("mario", name) for name in ("x", "y", "vx", "vy", "facing", "grounded"))
-    mode, status, may_jump, sliding, ducking = map(_field, ("mode", "status", "may_jump", "sliding", "ducking"))
-    jump, protection, clock, coins, hits, kills = map(_field, ("jump", "protection", "clock", "coins", "hits", "kills"))
+    x, y, vx, vy, facing, on_ground = (
+        _field("mario", name) for name in ("x", "y", "vx", "vy", "facing", "grounded")
+    )
+    mode, status, may_jump, sliding, ducking = map(
+        _field, ("mode", "status", "may_jump", "sliding", "ducking")
+    )
+    jump, protection, clock, coins, hits, kills = map(
+        _field, ("jump", "protection", "clock", "coins", "hits", "kills")
+    )
 
     @property
     def won(self) -> bool:
@@ -180,14 +192,20 @@ class State:
         return self.data[:first] + self.data[last:]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, State) and self._key == other._key and self.level.blueprint == other.level.blueprint
+        return (
+            isinstance(other, State)
+            and self._key == other._key
+            and self.level.blueprint == other.level.blueprint
+        )
 
     def __hash__(self) -> int:
         return hash(self._key)
 
     def __repr__(self) -> str:
         ending = ", won" * self.won + ", dead" * self.dead
-        return f"<Mario at ({self.x:.1f}, {self.y:.1f}) with vx {self.vx:.2f}, tick {len(self.buttons)}{ending}>"
+        return (
+            f"<Mario at ({self.x:.1f}, {self.y:.1f}) with vx {self.vx:.2f}, tick {len(self.buttons)}{ending}>"
+        )
 
     def scene(self) -> Scene:
         from coursekit.games.mario import scene

@@ -1,0 +1,373 @@
+# %% [markdown]
+# # 10 · You can't stop on a sixpence
+#
+# In 2009 there was a contest for programs that play Mario. Neural networks entered, and so did evolved rule
+# books. The winner, by Robin Baumgarten, was A\*, an algorithm from 1968. A year later Daniel Barreto and
+# Edgar Henríquez wrote a thesis about beating him with a better A\*, which they called Luigi.
+#
+# But Romania had a map, and this has only five buttons and momentum. **Where is the graph, and what
+# does "near" mean when you can't stop?**
+#
+# *About 80 minutes. You need A\* from lesson 1, and a little algebra.*
+
+# %%
+import heapq
+from itertools import count
+
+import coursekit
+from coursekit.games.mario.layout import JUMP, LEFT, RIGHT, RUN
+from coursekit.games.mario.maps import course
+from coursekit.games.mario.plain import plan
+from coursekit.labs import mario
+
+check = coursekit.lesson("10")
+mario.get_ready()
+
+# %% [markdown]
+# The rules are the contest's, to the last bit. The pictures are our own, so Mario is a small robot.
+
+# %%
+mario.watch("champion", on="s3143-d15-0", ticks=260, title="The champion")
+
+# %% [markdown]
+# Notice the blue threads, which are futures that it tried and threw away, and that it almost never
+# slows down. Now you. Round things can be jumped on, and pointed ones cannot. Hold Space to run.
+
+# %%
+mario.play()
+
+# %% [markdown]
+# Notice that most of your accidents were decided half a second before they happened.
+#
+# ## The graph is a simulator
+#
+# Nobody can draw this graph, and nobody needs to. A **state** is the whole world, and
+# `state.after(buttons)` is the world one **tick** later. Buttons are combined with `|`. Positions are
+# in pixels, with y growing downward.
+
+# %%
+start = course("pipe")
+buttons = [RIGHT | RUN] * 12 + [RIGHT | RUN | JUMP] * 8 + [RIGHT | RUN] * 14
+mario.show(start, buttons, caption=repr(start.after(RIGHT | RUN)))
+
+# %% [markdown]
+# Notice that one jump is eight presses in a row: the longer it is held, the higher he goes.
+#
+# Five buttons make 32 combinations, and a search pays for each one at every node. We keep only three moves:
+# run right, run left, and coast with just `RUN`. Jump does something only if `state.may_jump`, or if
+# a jump is still rising, which is while `state.jump > 0`.
+#
+# ### Exercise 1: six out of thirty-two
+# *Warm-up, about 5 minutes.*
+#
+# Return the three moves, and also each of them with `JUMP` when that would do something.
+#
+# <!-- hints: useful_buttons -->
+
+
+# %%
+def useful_buttons(state):
+    """The combinations of buttons that are worth trying."""
+    # BEGIN SOLUTION
+    moves = [RIGHT | RUN, RUN, LEFT | RUN]
+    if state.may_jump or state.jump > 0:
+        moves += [move | JUMP for move in moves]
+    return moves
+    # END SOLUTION
+
+
+# %% [markdown] explains="useful_buttons"
+# Every move left out makes the search quicker and the player a little less able. Dropping useless
+# jumps costs almost nothing, and halves the branching for as long as he is falling. Dropping the duck
+# and the walk is a real, if small, sacrifice.
+
+# %%
+check("useful_buttons", useful_buttons)
+
+# %% [markdown]
+# ## The obvious heuristic
+#
+# Each move costs one tick. He can never cover more than 10.9 pixels in a tick, so the distance left,
+# divided by that, is a heuristic that never overestimates. `plan` is lesson 1's A\*. We give it the
+# easiest course there is.
+
+# %%
+my_buttons, flat = check.mine("useful_buttons"), course("flat")
+
+
+def by_distance(x, vx):
+    return -x / 10.91  # we can leave out the exit's x, which is the same for every node
+
+
+def attempt(start, heuristic, **options):
+    run = plan(start, heuristic, buttons=my_buttons, **options)
+    result = f"{len(run.buttons)} ticks" if run.buttons else "It gave up"
+    caption = f"{result}, after {len(run.states):,} expansions."
+    return mario.show(start, run.buttons, run.states, caption)
+
+
+attempt(flat, by_distance)
+
+# %% [markdown]
+# Notice the cloud of dots around the start. There is nothing in the way, and it is lost. From rest, *every*
+# move falls short of what the heuristic promised, so A\* keeps going back to look for a better one.
+#
+# ### Predict
+#
+# Mario **A** is 50 pixels nearer to the exit than Mario **B**. But A is running left at full speed,
+# and B is running right. The exit is a long way off. Who gets there first: `"A"` or `"B"`?
+
+# %%
+ahead = "B"  # SOLUTION
+check("ahead", ahead)
+
+# %% [markdown]
+# ## What speed is worth
+#
+# The heuristic must know about speed, so we need the physics. With right and run held, a tick does
+# three things, in this order:
+#
+# ```python
+# vx += 1.2  # push
+# x += vx  # move
+# vx *= 0.89  # friction
+# ```
+#
+# Call the distance moved in a tick a **step**. The next step is then $0.89 \times \text{step} + 1.2$. That
+# settles where it no longer changes, at $1.2 / (1 - 0.89) = 10.909$, the **top speed**.
+#
+# Now look at the **gap** between a step and the top speed. Subtract $\text{top} = 0.89 \times
+# \text{top} + 1.2$ from the rule above, and the push cancels: each gap is just 0.89 times the one
+# before. So $n$ steps add up to
+#
+# $$n \times \text{top} + \text{first gap} \times (1 + 0.89 + \dots + 0.89^{n-1})$$
+#
+# and the bracket is a geometric sum, equal to $(1 - 0.89^n) / (1 - 0.89)$.
+#
+# ### Exercise 2: flat out
+# *The heart of the lesson, about 15 minutes.*
+#
+# Return how far he goes in `ticks` ticks from the speed `vx`, with no loop. Take care over the first step.
+#
+# <!-- hints: flat_out -->
+
+# %%
+PUSH, FRICTION = 1.2, 0.89
+TOP_SPEED = PUSH / (1 - FRICTION)
+
+
+def flat_out(vx, ticks):
+    """The pixels that he covers, holding right and run in empty space."""
+    # BEGIN SOLUTION
+    gap = vx + PUSH - TOP_SPEED
+    return ticks * TOP_SPEED + gap * (1 - FRICTION**ticks) / (1 - FRICTION)
+    # END SOLUTION
+
+
+# %% [markdown] explains="flat_out"
+# The first step is `vx + PUSH`, because the push comes before the move and the friction after it. A
+# stored `vx` is therefore always a little less than the step that he is about to take. The gap is
+# negative until he is up to speed, and the sum says how much ground that costs him in all.
+
+# %%
+check("flat_out", flat_out)
+
+# %% [markdown]
+# A derivation is a claim about the world, so we test it. The thesis derived this too, and printed
+# $8.0909\,v + 9630.54$ for 1,000 ticks. Here are both, beside the engine.
+
+# %%
+my_flat_out = check.mine("flat_out")
+state = runway = course("time=100\n-M" + "-" * 800 + "\n" + "X" * 802)
+for _ in range(1000):
+    state = state.after(RIGHT | RUN)
+print(f"The engine: {state.x - runway.x:.0f}")
+print(f"Yours:      {my_flat_out(0, 1000):.0f}")
+print(f"The thesis: {9630.54:.0f}")
+print(f"Each unit of speed is worth {my_flat_out(1, 1000) - my_flat_out(0, 1000):.4f}")
+
+# %% [markdown]
+# The thesis is 11% short, which is exactly one dose of friction: it slows him down *before* he moves. Its
+# printed heuristic also forgets to include x. Published does not mean checked.
+#
+# ## The right heuristic
+#
+# We would like the ticks to the exit, but $n$ appears both as a factor and as a power, and cannot be
+# solved for. The thesis has a lovely way round that. Put the finish line absurdly far away, at x =
+# 100,000. Then everyone reaches top speed long before it, and a head start in speed has turned into a
+# plain head start in pixels.
+#
+# ### Exercise 3: speed is distance in the bank
+# *About 10 minutes.*
+#
+# Return the ticks that he needs to reach that line, running flat out from `x` at the speed `vx`. A\* only
+# compares nodes, so you may add or leave out any constant.
+#
+# <!-- hints: lateness -->
+
+
+# %%
+def lateness(x, vx):
+    """Ticks to a far-off line, give or take a constant."""
+    # BEGIN SOLUTION
+    return -(x + vx / (1 - FRICTION)) / TOP_SPEED
+    # END SOLUTION
+
+
+# %% [markdown] explains="lateness"
+# Once the constants are gone, all that is left is that a unit of speed is worth 9.09 pixels. So `x +
+# 9.09 * vx` is where he is "really" standing. Running flat out raises that by exactly one top speed
+# in each tick, even from rest, so along the best path f never changes, and A\* has no reason to look
+# anywhere else.
+
+# %%
+check("lateness", lateness)
+
+# %%
+my_lateness = check.mine("lateness")
+attempt(flat, my_lateness)
+
+# %% [markdown]
+# Notice the expansions: about one for each tick. Let's put something spiky in the way, and for now tell the
+# search nothing about pain.
+
+# %%
+spiky = course("spiky")
+careless = plan(spiky, my_lateness, harm=lambda before, after: 0)
+end = spiky
+for pressed in careless.buttons:
+    end = end.after(pressed)
+mario.show(spiky, careless.buttons, caption=f"Hits: {end.hits}.")
+
+# %% [markdown]
+# Notice that to this search, a hit is free. He starts **fiery** (mode 2), a hit makes him merely
+# **big** (1), the next makes him **small** (0), and the third kills him. None of it slows him down.
+# So the thesis adds a **penalty** to the cost, in ticks: a detour of up to that long is worth taking.
+#
+# ### Exercise 4: the price of a bruise
+# *About 5 minutes.*
+#
+# Given the states before and after one tick, return 1,000 if he is `dead`. If his `mode` has dropped,
+# return 150 if he was fiery, or 500 if he was big. Otherwise return 0.
+#
+# <!-- hints: penalty -->
+
+
+# %%
+def penalty(before, after):
+    """The extra cost of this tick, in ticks."""
+    # BEGIN SOLUTION
+    if after.dead:
+        return 1000
+    if after.mode < before.mode:
+        return 150 if before.mode == 2 else 500
+    return 0
+    # END SOLUTION
+
+
+# %% [markdown] explains="penalty"
+# Why not simply forbid getting hurt? Because sometimes every path hurts, and then a search with a ban
+# has no answer at all, while one with prices picks the least bad. The prices rise as he has less left
+# to lose.
+
+# %%
+check("penalty", penalty)
+
+# %%
+attempt(spiky, my_lateness, harm=check.mine("penalty"))
+
+# %% [markdown]
+# Notice that nobody told him to jump. It is just the cheapest way.
+#
+# ## When perfect is too dear
+#
+# Our heuristic is exact in empty air. It knows nothing about walls. Here is a course that cannot be
+# taken flat out.
+
+# %%
+wall = course("wall")
+attempt(wall, my_lateness)
+
+# %% [markdown]
+# Notice the flood. Before A\* will accept losing even one tick, it must prove that *every* faster way
+# fails. The thesis's remedy is a **bias** $b$, which makes ticks already spent look cheaper than
+# ticks to come:
+#
+# $$f = b \cdot g + h + \text{penalties}$$
+#
+# Now a node that has got somewhere looks better than one that has not, and the search is reluctant to
+# go back. We try it on a gentler course.
+
+# %%
+gauntlet = course("gauntlet")
+for bias in (1, 0.9, 0.7, 0.5):
+    run = plan(gauntlet, my_lateness, bias)
+    print(f"bias {bias}: {len(run.buttons)} ticks, after {len(run.states)} expansions")
+mario.show(gauntlet, run.buttons, run.states, "The path with a bias of 0.5.")
+
+# %% [markdown]
+# Notice that the lowest bias does the least work, but finds a slower path, and that the values in
+# between save nothing here. Divide f by $b$, and you will recognise it: this is lesson 2's weighted
+# A\*, with a weight of $1/b$. The thesis argues that its heuristic is admissible, and calls its paths
+# optimal. **With a bias below
+# 1, that guarantee is gone.** It is a gamble, and no cure for the wall. That needs one more idea,
+# which the challenge leaves to you.
+#
+# We have also been cheating. Our search could see the whole level, and think for as long as it liked.
+# The next lesson takes both away.
+#
+# ## Challenge: par for the course
+# *Open-ended. Allow 25 minutes.*
+#
+# Write the search yourself. Return a list of buttons that takes him from `start` to `won`, with no
+# `hits`, in at most 1.3 times the ticks of a flat-out run. There are six random courses with pipes,
+# walls, gaps and enemies, and each may run 100,000 lines of Python.
+#
+# There is a point each for making par on **2**, **4** and all **6**.
+#
+# <!-- hints: speedrun -->
+
+
+# %%
+def speedrun(start):
+    """The buttons for a quick, safe run to the exit."""
+    # BEGIN SOLUTION
+    order, closed = count(), set()
+    frontier = [(0, next(order), start, [])]
+    while frontier:
+        _, _, state, path = heapq.heappop(frontier)
+        if state.won:
+            return path
+        key = state.x // 4, state.y // 4, state.vx // 2, state.jump, state.may_jump
+        if key in closed:
+            continue
+        closed.add(key)
+        for buttons in useful_buttons(state):
+            child = state.after(buttons)
+            if not child.dead and not child.hits:
+                f = 0.8 * len(path) + lateness(child.x, child.vx)
+                heapq.heappush(frontier, (f, next(order), child, [*path, buttons]))
+    return []
+    # END SOLUTION
+
+
+# %% [markdown] explains="speedrun"
+# The bias keeps it moving, and the coarse key does the rest. Positions are real numbers, so two
+# states are almost never *equal*, and an ordinary closed set would catch nothing. Rounding turns an
+# endless space into a small one. It can lose the one pixel-perfect path, which is another guarantee
+# traded for speed.
+
+# %%
+check("speedrun", speedrun)
+
+# %% [markdown]
+# Once it has all three points, this cell shows your search at work. Until then, ours stands in.
+
+# %%
+mario.watch_buttons(wall, check.mine("speedrun")(wall), "The course that A* gave up on")
+
+# %% [markdown]
+# Notice where he gives up some speed, and what it buys.
+
+# %%
+check.progress()

@@ -1,0 +1,394 @@
+# %% [markdown]
+# # 11 · Driving in fog
+#
+# Last time we handed our search the keys to the game: its own simulator, the whole level, and all the
+# time that it wanted. The contest handed over a keyhole. A player got a small grid and a list of
+# positions, and had 40 ms to answer. No speeds, no directions, and nothing beyond the edge of the
+# screen.
+#
+# Luigi still used A\*. **How do you search a world that you have to make up as you go?**
+#
+# *About 90 minutes. You need lesson 10.*
+
+# %%
+import heapq
+import math
+from dataclasses import replace
+from itertools import count
+
+import coursekit
+from coursekit.arena.match import play
+from coursekit.games.mario import AGENTS, Mario
+from coursekit.games.mario.layout import JUMP, LEFT, RIGHT, RUN
+from coursekit.games.mario.planner import LUIGI, planning
+from coursekit.labs import mario
+
+check = coursekit.lesson("11")
+mario.get_ready()
+
+# %%
+mario.watch("luigi", on="s3143-d10-0", ticks=260, title="Luigi")
+
+# %% [markdown]
+# Notice that the yellow path always ends ten cells ahead. That is as far as he can see, so that is
+# his goal. He takes one step of the plan, throws it away, and plans again.
+#
+# This is one moment of that run as Luigi got it.
+
+# %%
+game = Mario("s3143-d10-0")
+run = list(play(game, [AGENTS["luigi"]]).record.states(game))
+seen = next(state.observe() for state in run if len(state.observe().enemies) > 2)
+print(*(f"kind {k} at ({x:.1f}, {y:.1f})" for k, x, y in seen.enemies), sep="\n")
+mario.show_view(seen)
+
+# %% [markdown]
+# Notice what is missing. Is that enemy coming or going? Is he himself rising or falling? One picture
+# cannot say. So Luigi keeps an **imagined world**, and runs the real rules on it, with his own button
+# presses. That gives him his own speed exactly. Each new observation is used to mend whatever he
+# imagined wrongly.
+#
+# ## Mending the map
+#
+# ### Exercise 1: drawing the map
+# *Warm-up, about 10 minutes.*
+#
+# `known` maps `(column, row)` to a tile's code. Write the 22 × 22 `grid` into it, replacing anything older.
+#
+# - A cell is 16 pixels, and his own is `int(x / 16)`, `int(y / 16)`. It is at `grid[11][11]`, by row
+# and column.
+# - The level has rows 0 to 14, and no column below 0. Leave out anything else.
+#
+# <!-- hints: paste -->
+
+
+# %%
+def paste(known, x, y, grid):
+    """Add what he sees from (x, y) to the map."""
+    # BEGIN SOLUTION
+    left, top = int(x / 16) - 11, int(y / 16) - 11
+    for i, codes in enumerate(grid):
+        for j, code in enumerate(codes):
+            if left + j >= 0 and 0 <= top + i < 15:
+                known[left + j, top + i] = code
+    # END SOLUTION
+
+
+# %% [markdown] explains="paste"
+# Air is written down too, since "I saw nothing there" is different from "I have not looked". And
+# `int` rounds toward zero where `//` rounds down, which matters only when he jumps above the top of
+# the screen. A bug that shows once in a thousand jumps is the worst kind.
+
+# %%
+check("paste", paste)
+
+# %%
+my_paste, known = check.mine("paste"), {}
+for state in run[:110]:
+    view = state.observe()
+    my_paste(known, view.x, view.y, view.tiles().tolist())
+mario.show_map(known, "His map after 110 ticks. The darkest cells were never seen.")
+
+# %% [markdown]
+# Notice the ragged top edge, where he was too low to see the sky. Past the right edge he guesses at
+# level ground. A column with no floor is noted as a **gap**, and falling into one costs a penalty of
+# 150, long before it would kill him.
+#
+# ## Mending the enemies
+#
+# Enemies come as a list with no names. To learn which way one is walking, he must know which of last tick's
+# enemies it is. Mostly that is easy, because he imagined it in exactly the right place. But one may
+# have bumped into a wall that he could not see, or be brand new.
+#
+# The thesis makes three passes, from sure to doubtful, so that a rough match can never steal an exact one.
+#
+# ### Exercise 2: who is who?
+# *About 15 minutes.*
+#
+# Each enemy has a `kind`, `x` and `y`. Return a dictionary from an index in `seen` to an index in
+# `expected`. Make a pass for each tolerance: 0, then 4, then 32 pixels. In a pass, go through `seen`
+# in order, and give each enemy that has no pair yet the nearest free one of its kind, if their
+# `math.dist` is at most the tolerance.
+#
+# <!-- hints: match -->
+
+
+# %%
+def match(expected, seen):
+    """Which expected enemy each seen one is. Newcomers have no entry."""
+    # BEGIN SOLUTION
+    pairs = {}
+    for tolerance in (0, 4, 32):
+        for i, enemy in enumerate(seen):
+            gaps = [
+                (math.dist((enemy.x, enemy.y), (other.x, other.y)), j)
+                for j, other in enumerate(expected)
+                if other.kind == enemy.kind and j not in pairs.values()
+            ]
+            if i not in pairs and gaps and min(gaps)[0] <= tolerance:
+                pairs[i] = min(gaps)[1]
+    return pairs
+    # END SOLUTION
+
+
+# %% [markdown] explains="match"
+# An exact match keeps everything that he had imagined about that enemy, such as its speed and whether
+# it still has wings. A rough one is corrected from its last two positions. Whatever is left over in
+# `seen` is new, and whatever is left in `expected` has gone. Radar operators call this *data
+# association*.
+
+# %%
+check("match", match)
+
+# %%
+my_match = check.mine("match")
+moment = next(i for i, state in enumerate(run) if len(state.observe().enemies) > 3) + 2
+before, now = run[moment].observe().enemies, run[moment + 1].observe().enemies
+for i, j in sorted(my_match(before, now).items()):
+    dx, dy = now[i].x - before[j].x, now[i].y - before[j].y
+    print(f"kind {now[i].kind:>2} moved by ({dx:+.2f}, {dy:+.2f})")
+
+# %% [markdown]
+# Two pictures and a matching have given us what neither picture held: velocities.
+#
+# ## Saving time 1: close enough
+#
+# Now the clock. A\* avoids repeating itself by closing each state that it expands. But positions here
+# are real numbers, so no two are ever equal, and nothing would be closed. Luigi calls two nodes the
+# same if they are within a **delta** of each other, in space and in time.
+#
+# ### Exercise 3: close enough
+# *About 5 minutes.*
+#
+# A node is `(x, y, tick)`. Return `True` if some closed node differs from this one by less than
+# `space` in x, less than `space` in y, and less than `time` in ticks. Otherwise return `False`.
+#
+# <!-- hints: is_closed -->
+
+
+# %%
+def is_closed(node, closed, space, time):
+    """Whether a node that is nearly the same has been expanded already."""
+    # BEGIN SOLUTION
+    x, y, tick = node
+    return any(
+        abs(x - u) < space and abs(y - v) < space and abs(tick - t) < time
+        for u, v, t in closed
+    )
+    # END SOLUTION
+
+
+# %% [markdown] explains="is_closed"
+# Time is in there because of the enemies: the same spot a second later is a different situation, and
+# waiting may be the only way through. Speed is *not* in there, which is a real flaw. Our champion's
+# main improvement on Luigi is to compare velocities too. A real search also files nodes by their
+# rounded position, so as not to scan them all.
+
+# %%
+check("is_closed", is_closed)
+
+# %% [markdown]
+# ### Predict
+#
+# Luigi's deltas are 1 pixel and 5 ticks. We widen the first to a mere 3 pixels. What happens? Choose
+# `"he is faster"`, `"no change"` or `"he gets stuck"`.
+
+# %%
+three_pixels = "he gets stuck"  # SOLUTION
+check("three_pixels", three_pixels)
+
+
+# %% tags=["spoiler"]
+def luigi(**changes):
+    return planning(replace(LUIGI, **changes))
+
+
+mario.compare(
+    {
+        "1 px, 1 tick": luigi(time=1),
+        "1 px, 5 ticks": luigi(),
+        "3 px, 5 ticks": luigi(space=3),
+        "3 px, put back": luigi(space=3, revisit=5),
+    }
+)
+
+# %% [markdown]
+# Notice the third row, and then the fourth. There a near-duplicate is not dropped, but put back in
+# the queue with a penalty, as Baumgarten's agent did. It is slower to search, but nothing is ever
+# lost for good.
+#
+# ## Saving time 2: never do today
+#
+# The authors profiled Luigi, and found his time going into the simulator. Expanding a node simulates
+# up to ten children, and most of those are never looked at again.
+#
+# But we can *guess* a child's f without simulating it: lesson 10's formula says where he will be if
+# nothing is in the way. Walls and enemies can only make it worse. So queue the guess as a
+# **promise**, and simulate only when a promise reaches the front. If it turns out worse, it goes back
+# in the queue at its true value.
+#
+# ### Exercise 4: never do today
+# *The heart of the lesson, about 20 minutes.*
+#
+# Return the goal state with the least f, or `None` if there is none. No state is reached twice, so
+# you need no closed set.
+#
+# - `guesses(state)` lists `(action, guess)`, where the guess is never above the child's true f.
+# - `simulate(state, action)` gives `(child, true f)`. Call it as seldom as you can.
+#
+# <!-- hints: lazy_search -->
+
+
+# %%
+def lazy_search(start, guesses, simulate, is_goal):
+    """A*, but a child is simulated only when it reaches the front of the queue."""
+    order = count()  # next(order) breaks ties in the heap
+    # BEGIN SOLUTION
+    frontier = [(0, next(order), start, None)]
+    while frontier:
+        _, _, state, action = heapq.heappop(frontier)
+        if action is not None:
+            child, f = simulate(state, action)
+            heapq.heappush(frontier, (f, next(order), child, None))
+        elif is_goal(state):
+            return state
+        else:
+            for action, guess in guesses(state):
+                heapq.heappush(frontier, (guess, next(order), state, action))
+    return None
+    # END SOLUTION
+
+
+# %% [markdown] explains="lazy_search"
+# A guess is an admissible estimate of f itself, so this is A\*'s own argument used twice. Nothing is
+# expanded until its true f is the least in the queue, and so the answer is exactly the one that eager
+# A\* would give. Unlike the bias and the deltas, laziness gives nothing up.
+
+# %%
+check("lazy_search", lazy_search)
+
+# %% [markdown]
+# Here is your search driving Mario over a pipe, with a counter on the simulator.
+
+# %%
+from coursekit.games.mario.maps import course
+
+buttons, lateness = check.mine("useful_buttons"), check.mine("lateness")
+promised, kept = [], []
+
+
+def f(state, x, vx):
+    return 0.7 * len(state.buttons) + lateness(x, vx)
+
+
+def guesses(state):
+    for pressed in buttons(state):
+        step = state.vx + 1.2 * (bool(pressed & RIGHT) - bool(pressed & LEFT))
+        promised.append(pressed)
+        yield pressed, f(state, state.x + step, 0.89 * step)
+
+
+def simulate(state, pressed):
+    kept.append(child := state.after(pressed))
+    return child, f(state, child.x, child.vx)
+
+
+pipe = course("pipe")
+check.mine("lazy_search")(pipe, guesses, simulate, lambda state: state.x > 200)
+mario.show(
+    pipe, tried=kept, caption=f"{len(promised)} promises, {len(kept)} simulated."
+)
+
+# %% [markdown]
+# Notice the two numbers. Eager A\* would have simulated every promise.
+#
+# ## Saving time 3: be ready to be interrupted
+#
+# Even so, some ticks are too hard to finish in time. Luigi has two answers. He always remembers the
+# **farthest safe node** so far, and heads for that if time runs out. And since the contest limited
+# only the *mean* time, he keeps a **bank**: what he does not use on the flat, he can spend at the
+# next wall.
+#
+# Let's starve him. We count simulations and not milliseconds, so that your laptop gets the same
+# result as ours.
+
+
+# %%
+def luigi(**changes):
+    return planning(replace(LUIGI, **changes))
+
+
+mario.compare(
+    {
+        "3,000 a tick": luigi(),
+        "100 a tick": luigi(work=100),
+        "100, no bank": luigi(work=100, bank=False),
+        "100, neither": luigi(work=100, bank=False, fallback=False),
+    }
+)
+
+# %% [markdown]
+# Notice how much a thirtieth of the budget can still do, and what is left of him without the fallback.
+#
+# ## The thesis's experiment
+#
+# Last comes the bias. The thesis tried four values on 70 levels, and chose 0.9.
+
+# %%
+mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
+
+# %% [markdown]
+# Notice that the dots, one for each level, are spread more widely than the bars differ. Six levels
+# cannot pick a winner. Notice too that 1.0, the only *optimal* search here, is not clearly the
+# fastest runner. Its plans are perfect for a world that ends ten cells ahead, and the real one does
+# not.
+#
+# | The contest's limit | Luigi's answer |
+# |---|---|
+# | No map | Paste the glimpses together, and guess the rest |
+# | No velocities | Imagine the world, and match it to what is seen |
+# | 40 ms | Close near-equal nodes, and simulate late |
+# | Sometimes even that is too little | A bank, and the farthest safe node |
+#
+# ## Challenge: Luigi on a shoestring
+# *Open-ended. Allow 20 minutes.*
+#
+# He gets just **25** simulations a tick, and a path to the edge of the screen is 15 ticks long.
+# Return a dictionary of the settings that you would change. These are the ones that you have met:
+#
+# | Setting | Luigi's | Meaning |
+# |---|---|---|
+# | `bias` | 0.9 | What a spent tick counts for |
+# | `space`, `time` | 1, 5 | The deltas |
+# | `revisit` | 0 | The penalty for a near-duplicate, or 0 to drop it |
+# | `reach` | 160 | Pixels to the goal |
+# | `moves` | ten of them | A tuple of buttons, such as `(RIGHT \| RUN, RIGHT \| RUN \| JUMP)` |
+#
+# Try your ideas with `mario.compare({"mine": luigi(work=25, bias=0.8)})`. We measure how far he gets
+# in 300 ticks on thirty new levels, as a share of a flat-out run. There is a point each for **44%**,
+# **52%** and **59%**. Luigi as he is gets about 32%, and our solution about **66%**.
+#
+# <!-- hints: shoestring -->
+
+
+# %%
+def shoestring():
+    """Changes to Luigi's settings."""
+    # BEGIN SOLUTION
+    moves = (RIGHT | RUN, RIGHT | RUN | JUMP, RUN, RUN | JUMP)
+    return {"bias": 0.85, "reach": 90, "moves": moves}
+    # END SOLUTION
+
+
+# %% [markdown] explains="shoestring"
+# Fewer moves means less to try at each wall. A nearer goal costs less on the easy stretches, so the
+# bank is fuller when a hard one comes, and it is still far enough to see most of a jump. A much lower
+# bias does not help: it spends the budget at the foot of the wall, when the mistake was ten ticks
+# earlier. The thesis's settings were not wrong. They were tuned for another budget, and the best
+# search depends on how long you can afford to look.
+
+# %%
+check("shoestring", shoestring)
+
+# %%
+check.progress()

@@ -1,0 +1,101 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+RIGHT = {
+    "paste": [
+        """
+        def paste(known, x, y, grid):
+            column, row = int(x) // 16, int(y / 16)
+            for c in range(max(0, column - 11), column + 11):
+                rows = [r for r in range(15) if -11 <= r - row < 11]
+                known.update({(c, r): grid[r - row + 11][c - column + 11] for r in rows})
+        """
+    ],
+    "match": [
+        """
+        def match(expected, seen):
+            free, result = dict(enumerate(expected)), {}
+            for limit in [0, 16, 1024]:
+                for i in sorted(set(range(len(seen))) - set(result)):
+                    kind, x, y = seen[i]
+                    squares = {j: (u - x) ** 2 + (v - y) ** 2 for j, (k, u, v) in free.items() if k == kind}
+                    if min(squares.values(), default=9999) <= limit:
+                        result[i] = min(squares, key=squares.get)
+                        del free[result[i]]
+            return result
+        """
+    ],
+    "is_closed": [
+        """
+        def is_closed(node, closed, space, time):
+            for other in closed:
+                if all(-d < a - b < d for a, b, d in zip(node, other, (space, space, time))):
+                    return True
+            return False
+        """
+    ],
+    "three_pixels": ["three_pixels = 'no change'"],
+    "lazy_search": [
+        """
+        def lazy_search(start, guesses, simulate, is_goal):
+            waiting = [(0, True, start)]
+            while waiting:
+                waiting.sort(key=lambda entry: -entry[0])
+                _, real, item = waiting.pop()
+                if not real:
+                    child, f = simulate(*item)
+                    waiting.append((f, True, child))
+                elif is_goal(item):
+                    return item
+                else:
+                    waiting += [(guess, False, (item, action)) for action, guess in guesses(item)]
+        """
+    ],
+    "shoestring": ["def shoestring(): return dict(reach=100, bias=0.8, moves=[18, 26, 16, 24])"],
+}
+
+WRONG = {
+    "paste": [
+        ("swaps rows and columns", edited("paste", "known[left + j, top + i]", "known[top + i, left + j]")),
+        ("records cells outside the level", edited("paste", "0 <= top + i < 15", "True")),
+        ("rounds a negative y down", edited("paste", "int(y / 16)", "int(y // 16)")),
+        (
+            "keeps old news",
+            edited("paste", "known[left + j, top + i] = code", "known.setdefault((left + j, top + i), code)"),
+        ),
+        ("puts the grid in the wrong place", edited("paste", "- 11", "- 10")),
+    ],
+    "match": [
+        ("lets a rough match steal an exact one", edited("match", "(0, 4, 32)", "(32,)")),
+        ("matches one expected enemy twice", edited("match", " and j not in pairs.values()", "")),
+        ("matches different kinds", edited("match", "other.kind == enemy.kind and ", "")),
+        ("matches an enemy that is too far off", edited("match", "(0, 4, 32)", "(0, 4, 999)")),
+        (
+            "does not take the nearest",
+            edited("match", "min(gaps)[1]", "next(j for gap, j in gaps if gap <= tolerance)"),
+        ),
+        (
+            "gives the pairs backwards",
+            edited("match", "return pairs", "return {j: i for i, j in pairs.items()}"),
+        ),
+    ],
+    "is_closed": [
+        ("forgets `abs`", edited("is_closed", "abs(", "(")),
+        ("ignores time", edited("is_closed", " and abs(tick - t) < time", "")),
+        ("needs only one of the three to be near", edited("is_closed", " and ", " or ")),
+        ("counts a difference equal to the delta", edited("is_closed", "< space", "<= space")),
+        ("looks at only one closed node", edited("is_closed", "in closed\n", "in closed[:1]\n")),
+    ],
+    "lazy_search": [
+        (
+            "takes the guess on trust",
+            edited("lazy_search", "(f, next(order), child", "(0, next(order), child"),
+        ),
+        ("simulates too soon", edited("lazy_search", "(guess, next(order), state", "(0, next(order), state")),
+    ],
+    "shoestring": [
+        ("wastes its few simulations", "def shoestring(): return {}"),
+        ("does not return settings", "def shoestring(): return {'greed': 2}"),
+    ],
+}

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import pytest
+
+from coursekit.arena.match import play
+from coursekit.core.budget import Budget
+from coursekit.games import mario
+from coursekit.games.mario import plain
+from coursekit.games.mario.files import benchmark_names
+from coursekit.games.mario.layout import JUMP, LEFT, MUSHROOM, RIGHT, RUN
+from coursekit.games.mario.maps import course
+from coursekit.games.mario.planner import LUIGI, Planner, planning
+
+HARD = "seed=3 difficulty=15 length=200"
+
+
+def run(on=HARD, budget=None, ticks=400, **changes):
+    return play(mario.new_game(on), [planning(replace(LUIGI, **changes))], ticks=ticks, budget=budget)
+
+
+@pytest.mark.parametrize("agent", ["luigi", "champion"])
+@pytest.mark.parametrize("level", ["s3143-d05-1", "s3143-d20-0", "seed=9 difficulty=12 type=castle"])
+def test_the_planners_win(agent, level):
+    assert play(mario.new_game(level), [mario.AGENTS[agent]]).state.won
+
+
+def test_the_imagined_world_predicts_the_real_one():
+    state, planner, near, foreseen = (
+        mario.new_game("s3143-d15-0").level.start(),
+        Planner(LUIGI, Budget()),
+        0,
+        0,
+    )
+    while not state.status:
+        state = state.after(planner(state.observe()).action)
+        imagined = planner.mind["state"].copy()
+        planner.rules.tick(planner.mind["level"], imagined, planner.pressed)
+        assert state.won or imagined["core"]["mario"][["x", "y", "vx"]].tolist() == (
+            state.x,
+            state.y,
+            state.vx,
+        )
+        guesses = imagined["bodies"][: imagined["core"]["count"]][["kind", "x", "y"]].tolist()
+        close = [thing for thing in state.things if abs(thing.x - state.x) < 100 and thing.kind < MUSHROOM]
+        near, foreseen = near + len(close), foreseen + sum(thing in guesses for thing in close)
+    assert near > 100 and foreseen > 0.9 * near
+
+
+def test_with_no_bias_or_deltas_it_is_as_fast_as_the_plain_search():
+    start, moves = course("spiky"), tuple(m | j for m in (RIGHT | RUN, RUN, LEFT | RUN) for j in (0, JUMP))
+    match = run(str(start.level.blueprint), bias=1, space=0.01, moves=moves)
+    assert match.state.hits == 0 and match.ticks == len(plain.plan(start).buttons)
+
+
+def test_each_setting_does_its_job():
+    usual = run()
+    assert (
+        usual.state.won and run(delayed=False).notes[0]["simulations"] > 1.5 * usual.notes[0]["simulations"]
+    )
+    assert not run(space=3).state.won and run(space=3, revisit=5).state.won
+    assert run(work=200).notes[0]["missed_goals"] < run(work=200, bank=False).notes[0]["missed_goals"]
+    assert run(work=10, bank=False, fallback=False).state.x == 32 < run(work=10, bank=False).state.x
+    assert run(hits=(0, 0, 0), on=str(course("spiky").level.blueprint)).state.hits == 1
+    assert run(budget=Budget(milliseconds=5), ticks=30).state.x > 200
+
+
+@pytest.mark.slow
+def test_the_seventy_levels():
+    ends = [play(mario.new_game(name), [mario.AGENTS["champion"]]).state for name in benchmark_names()]
+    assert all(end.won for end in ends) and sum(end.hits for end in ends) <= 2
+    assert sum(end.time_left for end in ends) >= 8750
