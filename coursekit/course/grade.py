@@ -140,7 +140,7 @@ def _write_results(
     matched, doubts = match_roster(handed_in, book, overrides) if book else ({}, {})
     if book:
         handed_in = _with_the_missing(handed_in, book, matched)
-    ours, grades, scores = _published(lesson), [], {}
+    ours, grades, scores = _published(lesson), [], dict[Enrolled, float]()
     for submission in handed_in:
         student = submission.student
         outcome = Outcome.load(_result_file(out, student)) if submission.uploads else Outcome()
@@ -148,11 +148,7 @@ def _write_results(
         if student in doubts:
             (grade.doubts if grade.total is None else grade.notes).append(doubts[student])
         if person := matched.get(student):
-            grade.id, grade.late = person.id, grade.late or person.late
-            if person.locked:
-                grade.notes.append("Excused or locked in the gradebook, which is left as it was.")
-            if grade.score is not None:
-                scores[person] = grade.score
+            _enrol(grade, person, scores)
         if grade.submitted:
             page = pages.student_page(_title(lesson), grade, outcome, lesson.exercises)
             _write_if_changed(out / "feedback" / f"{grade.slug}.html", page)
@@ -160,6 +156,15 @@ def _write_results(
     if book:
         book.save(out / "gradebook.csv", scores)
     return grades
+
+
+def _enrol(grade: Grade, person: Enrolled, scores: dict[Enrolled, float]) -> None:
+    """Add what the roster knows to the grade, and the grade's score to those for the gradebook."""
+    grade.id, grade.late = person.id, grade.late or person.late
+    if person.locked:
+        grade.notes.append("Excused or locked in the gradebook, which is left as it was.")
+    if grade.score is not None:
+        scores[person] = grade.score
 
 
 def _with_the_missing(

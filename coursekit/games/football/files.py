@@ -32,6 +32,8 @@ class Setup(NamedTuple):
 def read_map(text: str) -> Setup:
     """Optional settings such as `8x10 kickoff=orange opening=4`, then any game to start from."""
     lines, pitch, starter, opening = _lines(text), Pitch(), BLUE, 0
+    if not lines:
+        raise InputError("line 1: the map is empty. It needs at least a size, such as 8x10.")
     while lines and SETTING.match(heading := lines[0][1].strip().lower()):
         number, _ = lines.pop(0)
         for width, height, name, value in SETTING.findall(heading):
@@ -65,7 +67,8 @@ def read_logs(text: str, pitch: Pitch | None = None) -> Iterator[Log]:
 
 
 def load_logs(path: str | Path, pitch: Pitch | None = None) -> list[Log]:
-    text = read_text(Path(path), MAX_MEGABYTES)
+    if not (text := read_text(Path(path), MAX_MEGABYTES)).strip():
+        raise InputError(f"{path}: the file is empty.")
     try:
         return list(read_logs(text, pitch))
     except InputError as error:

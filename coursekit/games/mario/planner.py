@@ -48,23 +48,10 @@ class Settings:
     moves: tuple[int, ...] = _with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, LEFT, 0)
 
     def __post_init__(self) -> None:
-        numbers = (
-            self.leap,
-            self.air,
-            *self.walls,
-            self.bias,
-            self.time,
-            self.revisit,
-            self.gap,
-            *self.hits,
-            self.work,
-            self.reach,
-        )
-        if not (
-            all(0 <= number < 1e9 for number in numbers) and 0.01 <= self.space < 1e9 and len(self.hits) == 3
-        ):
+        numbers = [n for value in vars(self).values() for n in np.ravel(value).tolist()]
+        if not all(0 <= n < 1e9 for n in numbers) or self.space < 0.01 or len(self.hits) != 3:
             raise InputError(
-                "Settings are numbers of at least 0, with three `hits` and a `space` of at least 0.01."
+                "Settings are numbers from 0 up, with three `hits` and a `space` of 0.01 or more."
             )
         if not 0 < len(self.moves) <= 16 or not set(self.moves) <= set(range(32)):
             raise InputError("`moves` holds 1 to 16 combinations of buttons.")
@@ -92,12 +79,8 @@ class Planner:
 
         self.astar, self.rebuild, self.rules, self.settings = astar, rebuild, rules, settings
         self.allowance = settings.work if budget == Budget() else budget.work
-        self.milliseconds, self.saved_milliseconds, self.work_left, self.simulations = (
-            budget.milliseconds,
-            0.0,
-            0.0,
-            0,
-        )
+        self.milliseconds, self.saved_milliseconds = budget.milliseconds, 0.0
+        self.work_left, self.simulations = 0.0, 0
         self.mind, self.work, self.pressed = np.zeros(1, rebuild.MIND)[0], np.zeros(1, astar.WORK)[0], NOBODY
         self.nodes = np.empty(6 * MAX_WORLDS, astar.NODE)
         worlds = np.empty(MAX_WORLDS + 2 * astar.MAX_MOVES, layout.STATE)
@@ -112,7 +95,7 @@ class Planner:
 
     def __call__(self, seen: Observation) -> Decision:
         self.synchronise(seen)
-        self.work_left = self.allowance + self.work_left * self.settings.bank
+        self.work_left = self.allowance + (self.work_left if self.settings.bank else 0)
         self.meter = Meter(Budget(milliseconds=self.milliseconds + self.saved_milliseconds))
         path, arrived = self.search_for(math.inf, MAX_WORLDS)
         if arrived and self.settings.walls:

@@ -1,4 +1,4 @@
-"""What Pac-Man looks like here: a little firefly in a maze of pipes, and four kites that chase her."""
+"""What Pac-Man looks like here: a little firefly in a maze of pipes, and four darts that chase her."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -46,12 +46,12 @@ def draw_position(position: Position) -> Scene:
     ]
     actors = [_actor(maze, position.pacman, _firefly(position.heading), "her")]
     for i, ghost in enumerate(position.ghosts[: len(maze.graph.doors)]):
-        kite = _kite(i, ghost.heading, 0 if not ghost.edible else 1 if ghost.edible > FADING else 2)
+        dart = _dart(i, ghost.heading, 0 if not ghost.edible else 1 if ghost.edible > FADING else 2)
         x, y = maze.points[ghost.node]
         if not ghost.lair:
-            actors.append(_actor(maze, ghost.node, kite, f"ghost {i}"))
+            actors.append(_actor(maze, ghost.node, dart, f"ghost {i}"))
         elif x != NOTHING:
-            actors.append(Stamp(kite, x + 3 * i - 4.5, y))
+            actors.append(Stamp(dart, x + 3 * i - 4.5, y))
     return empty(maze).plus([*powers, *actors])
 
 
@@ -112,7 +112,7 @@ def _firefly(heading: int) -> Drawing:
 
 
 @cache
-def _kite(number: int, heading: int, fright: int) -> Drawing:
+def _dart(number: int, heading: int, fright: int) -> Drawing:
     """It points the way that it is going. An edible one is hollow."""
     dx, dy = STEPS[0 if heading == NONE else heading]
     corners = tuple(

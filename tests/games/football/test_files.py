@@ -44,6 +44,7 @@ def test_several_games_and_a_resignation():
         ("0\n3 6 6", "line 2, turn 3 .6.: the turn stops at .4, 5., where the ball bounces"),
         ("00 3", "goes on after it has ended"),
         ("0 0 0 0 71 4", "the game is over"),
+        (" \n", "the map is empty"),
         ("7x10", "line 1: A pitch's sides are even"),
         ("kickoff=green", "The settings are"),
         (LOG + LOG, "line 6: a second game"),
