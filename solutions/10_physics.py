@@ -323,7 +323,7 @@ mario.show(gauntlet, run.buttons, run.states, "The path with a bias of 0.5.")
 # `hits`, in at most 1.3 times the ticks of a flat-out run. There are six random courses with pipes,
 # walls, gaps and enemies, and each may run 100,000 lines of Python.
 #
-# There is a point each for making par on **2**, **4** and all **6**.
+# There is a point each for making par on **2**, **4** and all **6**, as our solution does.
 #
 # <!-- hints: speedrun -->
 

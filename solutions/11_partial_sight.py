@@ -87,10 +87,10 @@ my_paste, known = check.mine("paste"), {}
 for state in run[:110]:
     view = state.observe()
     my_paste(known, view.x, view.y, view.tiles().tolist())
-mario.show_map(known, "His map after 110 ticks. The darkest cells were never seen.")
+mario.show_map(known, "His map after 110 ticks.")
 
 # %% [markdown]
-# Notice the ragged top edge, where he was too low to see the sky. Past the right edge he guesses at
+# Notice that the glimpses have joined up into a level. Past the right edge he guesses at
 # level ground. A column with no floor is noted as a **gap**, and falling into one costs a penalty of
 # 150, long before it would kill him.
 #

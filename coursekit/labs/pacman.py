@@ -75,7 +75,10 @@ def watch(
         if not runner.is_done():
             runner.tick()
     scenes = runner.result().scenes
-    busiest = max(range(len(scenes) // 3, len(scenes)), key=lambda i: len(scenes[i].shapes))
+    busiest = max(
+        range(len(scenes) // 3, len(scenes)),
+        key=lambda i: sum(s.layer == "expected line" for s in scenes[i].shapes),
+    )
     return Replay(scenes, title, per_second=PacMan.ticks_per_second, autoplay=True, poster=busiest)
 
 

@@ -146,7 +146,7 @@ def _creature(kind: int, facing: int, winged: int) -> Drawing:
     elif layout.IS_WALKER[kind]:
         parts = [Rect(-6, 1 - height, 12, height, 6, fill=GREEN if kind >= layout.GREEN_KOOPA else PINK), eye]
     elif kind == layout.BULLET:
-        parts = [Polygon(((9 * facing, -6), (-7 * facing, -12), (-7 * facing, 0)), fill=MIST)]
+        parts = [Rect(-8, -11, 16, 10, 5, fill=MIST), eye]
     elif kind == layout.SHELL:
         parts = [Circle(0, -5, 5, stroke=GREEN, thickness=2.5)]
     elif kind == layout.FIREBALL:

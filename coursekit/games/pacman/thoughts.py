@@ -59,7 +59,8 @@ def only_when_choosing(team: Callable[[State], Iterator[Decision]]) -> Agent:
 
     def agent(state: State) -> Iterator[Decision]:
         nonlocal latest
-        position, earlier = state.position, latest
+        position = state.position
+        earlier = latest = Decision(IDLE) if all(ghost.lair for ghost in position.ghosts) else latest
 
         def sketch() -> list[Shape]:
             kept = [shape for shape in earlier.sketch() if shape.layer != "territory"]
