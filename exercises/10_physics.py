@@ -47,6 +47,7 @@ def played(level: str, buttons: list[int]) -> State:
 class Moment(Case):
     level: str
     buttons: list[int]
+    level_before: str = ""  # if the previous state is to come from another, to stage a power-up
 
     @property
     def state(self) -> State:
@@ -71,6 +72,9 @@ FLAPS = Mistake(
     "jumps when it would do nothing", "While he falls, jump does nothing, and would double the search."
 )
 GROUNDED = Mistake("never jumps", "Add each of the three moves again with `| JUMP` when `state.may_jump`.")
+WALKS = Mistake(
+    "lets go of run", "All three moves include `RUN`, which is 16. Left is 1, right 2 and jump 8."
+)
 MUST_JUMP = Mistake("drops the moves without jump", "Being able to jump does not mean having to.")
 
 
@@ -90,6 +94,7 @@ def offers_the_moves(answer: Answer, case: Moment) -> None:
     if sorted(said) != sorted(truth):
         jumps = any(buttons & JUMP for buttons in said)
         clues = [
+            (not all(buttons & RUN for buttons in said), WALKS),
             (jumps and len(truth) == 3, FLAPS),
             (not jumps and len(truth) == 6, GROUNDED if case.state.may_jump else SHORT_HOPS),
             (jumps and all(buttons & JUMP for buttons in said), MUST_JUMP),
@@ -117,6 +122,9 @@ FRICTION_FIRST = Mistake(
     "That is the thesis's slip. The engine pushes, *moves*, and then slows him.",
 )
 IGNORES_SPEED = Mistake("ignores the speed", "Speed that he has now is distance that he will get for free.")
+FIRST_STEP = Mistake(
+    "leaves the push out of the first step", "He is pushed before he moves, so it is `vx + PUSH`."
+)
 LOOPS = Mistake("loops over the ticks", "A search calls this for every node. Use the formula for the sum.")
 WRONG_SIGN = Mistake(
     "has a sign the wrong way round", "Being further on, or faster, must make the result *lower*."
@@ -144,7 +152,12 @@ def sprints(rng: Random) -> Iterator[Call]:
 def sums_the_steps(answer: Answer, case: Call) -> None:
     (vx, ticks), said = case.arguments, require_number(answer(*case.arguments))
     if not math.isclose(said, truth := physics.flat_out(vx, ticks), rel_tol=1e-3, abs_tol=1e-3):
-        suspects = [(FRICTION * truth, FRICTION_FIRST), (physics.flat_out(0, ticks), IGNORES_SPEED)]
+        suspects = [
+            (FRICTION * truth, FRICTION_FIRST),
+            (physics.flat_out(0, ticks), IGNORES_SPEED),
+            (physics.flat_out(vx - RUN_PUSH, ticks), FIRST_STEP),
+            (physics.flat_out(FRICTION * (vx + RUN_PUSH) - RUN_PUSH, ticks), FRICTION_FIRST),
+        ]
         raise Wrong(
             f"It returned {said:.5g}, but he goes {truth:.5g} pixels.",
             next((mistake for value, mistake in suspects if math.isclose(said, value, rel_tol=1e-3)), None),
@@ -232,6 +245,7 @@ PIT = "-M------F\nXXX----XX"
 
 
 def steps(rng: Random) -> Iterator[Moment]:
+    yield Moment(COURSES["flat"], [RIGHT], level_before=f"mode=1\n{COURSES['flat']}")
     for level in (*(f"mode={mode}\n{COURSES['spiky']}" for mode in (2, 1, 0)), PIT):
         states = list(accumulate([RIGHT] * 60, State.after, initial=course(level)))
         harm = next(i for i, state in enumerate(states) if state.hits or state.dead)
@@ -240,8 +254,8 @@ def steps(rng: Random) -> Iterator[Moment]:
 
 
 def prices_the_harm(answer: Answer, case: Moment) -> None:
-    before, after = played(case.level, case.buttons[:-1]), case.state
-    said, truth = require_number(answer(case.level, case.buttons)), plain.penalty(before, after)
+    before, after = played(earlier := case.level_before or case.level, case.buttons[:-1]), case.state
+    said, truth = require_number(answer(earlier, case.level, case.buttons)), plain.penalty(before, after)
     if said != truth:
         mistake = KEEPS_PAYING if not truth else FREE_DEATH if after.dead else AFTER_THE_HIT
         raise Wrong(
@@ -255,7 +269,7 @@ penalty = Exercise(
     [Criterion("Prices hits and deaths", 2, each(steps, prices_the_harm))],
     hints=[("I'd like an outline", "First `after.dead`. Then `after.mode < before.mode`. Otherwise 0.")],
     driver=lambda penalty: (
-        lambda level, buttons: penalty(played(level, buttons[:-1]), played(level, buttons))
+        lambda earlier, level, buttons: penalty(played(earlier, buttons[:-1]), played(level, buttons))
     ),
     library=plain.penalty,
     warm_up=warm_up,
@@ -266,8 +280,8 @@ penalty = Exercise(
 LEVELS, LINES, RUNGS = 6, 100_000, (2, 4, 6)
 DROWNS = Mistake(
     "runs out of lines",
-    "When a wall forces him to slow down, A* tries every faster way first. Lower the bias, and treat states "
-    "that are nearly the same as one.",
+    "When a wall forces him to slow down, A* tries every faster way first. Use a bias a little below 1, "
+    "and treat states that are nearly the same as one.",
 )
 BAD_RUN = Mistake(
     "does not reach the exit unhurt", "Return the buttons of a whole path that ends in `won`, with no `hits`."

@@ -99,7 +99,7 @@ def pastes_in_place(answer: Answer, case: Glimpse) -> None:
             ),
             (said == pasted(case.grid, case.y // 16 * 16), ROUNDS_DOWN),
             (
-                bool(said)
+                bool(case.known)
                 and all(said.get(k) == case.known.get(k) for k in truth if said.get(k) != truth[k]),
                 STALE,
             ),
@@ -159,6 +159,7 @@ def lineups(rng: Random) -> Iterator[Lineup]:
     )
     yield Lineup([(2, 100, 50)], [(2, 100, 50), (2, 101, 50)])
     yield Lineup([(2, 100, 50)], [(2, 110, 50), (2, 100, 50)])
+    yield Lineup([(2, 100, 50)], [(2, 110, 50), (2, 103, 50)])
     yield Lineup([(2, 80, 50), (2, 110, 50)], [(2, 100, 50)])
     for _ in range(15):
         expected = [(rng.choice([2, 8]), 200 * i + rng.randrange(30), rng.randrange(200)) for i in range(4)]
@@ -367,13 +368,14 @@ lazy_search = Exercise(
 
 # ------------------------------------------------------------------------------------- shoestring
 
-WORK, LEVELS, TICKS, RUNGS = 25, 30, 300, (44, 52, 59)
+WORK, LEVELS, TICKS, RUNGS = 25, 30, 300, (45, 55, 65)
 NOT_SETTINGS = Mistake(
     "does not return settings", 'Return a dict such as `{"bias": 0.8}`, with names from `Settings`.'
 )
 WASTEFUL = Mistake(
     "wastes its few simulations",
-    "With so little work, optimal is out of reach. Give it fewer moves to try, and a nearer goal.",
+    "With so little work, optimal is out of reach. Give it fewer moves to try, and a goal that is "
+    "nearer, but still far enough to see a whole jump.",
 )
 
 
@@ -404,8 +406,8 @@ shoestring = Exercise(
         ),
         (
             "he is still slow",
-            "A nearer goal costs less to find, and the savings go in the bank for the hard moments. So "
-            "do fewer `moves`.",
+            "A nearer goal costs less to find, and the savings go in the bank for the hard moments. Too "
+            "near, and he no longer sees where a jump ends.",
         ),
     ],
     library=dict,

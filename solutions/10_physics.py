@@ -48,7 +48,7 @@ mario.play()
 # %%
 start = course("pipe")
 buttons = [RIGHT | RUN] * 12 + [RIGHT | RUN | JUMP] * 8 + [RIGHT | RUN] * 14
-mario.show(start, buttons, caption=repr(start.after(RIGHT | RUN)))
+mario.show(start, buttons)
 
 # %% [markdown]
 # Notice that one jump is eight presses in a row: the longer it is held, the higher he goes.
@@ -187,8 +187,9 @@ print(f"The thesis: {9630.54:.0f}")
 print(f"Each unit of speed is worth {my_flat_out(1, 1000) - my_flat_out(0, 1000):.4f}")
 
 # %% [markdown]
-# The thesis is 11% short, which is exactly one dose of friction: it slows him down *before* he moves. Its
-# printed heuristic also forgets to include x. Published does not mean checked.
+# The thesis is 11% short, which is exactly one dose of friction: it slows him down *before* he moves.
+# That is also why it has 8.0909 where you have 9.0909. Its printed heuristic also forgets to include
+# x. Published does not mean checked.
 #
 # ## The right heuristic
 #
@@ -310,8 +311,8 @@ mario.show(gauntlet, run.buttons, run.states, "The path with a bias of 0.5.")
 # between save nothing here. Divide f by $b$, and you will recognise it: this is lesson 2's weighted
 # A\*, with a weight of $1/b$. The thesis argues that its heuristic is admissible, and calls its paths
 # optimal. **With a bias below
-# 1, that guarantee is gone.** It is a gamble, and no cure for the wall. That needs one more idea,
-# which the challenge leaves to you.
+# 1, that guarantee is gone.** It is a gamble, and the wall still takes thousands of expansions. A
+# second idea does far more there, and the challenge will lead you to it.
 #
 # We have also been cheating. Our search could see the whole level, and think for as long as it liked.
 # The next lesson takes both away.

@@ -231,7 +231,7 @@ mario.compare(
 # *The heart of the lesson, about 20 minutes.*
 #
 # Return the goal state with the least f, or `None` if there is none. No state is reached twice, so
-# you need no closed set.
+# you need no closed set. The start's own f does not matter.
 #
 # - `guesses(state)` lists `(action, guess)`, where the guess is never above the child's true f.
 # - `simulate(state, action)` gives `(child, true f)`. Call it as seldom as you can.
@@ -339,9 +339,9 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 
 # %% [markdown]
 # Notice that the dots, one for each level, are spread more widely than the bars differ. Six levels
-# cannot pick a winner. Notice too that 1.0, the only *optimal* search here, is not clearly the
-# fastest runner. Its plans are perfect for a world that ends ten cells ahead, and the real one does
-# not.
+# cannot pick a winner. Notice too that 1.0, the only *optimal* search here, is no faster a runner
+# than 0.9, and that a lower bias saves no work here. Its plans are perfect for a world that ends ten
+# cells ahead, and the real one does not.
 #
 # | The contest's limit | Luigi's answer |
 # |---|---|
@@ -362,11 +362,12 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 # | `space`, `time` | 1, 5 | The deltas |
 # | `revisit` | 0 | The penalty for a near-duplicate, or 0 to drop it |
 # | `reach` | 160 | Pixels to the goal |
-# | `moves` | ten of them | A tuple of buttons, such as `(RIGHT \| RUN, RIGHT \| RUN \| JUMP)` |
+# | `moves` | Left or right, running or not, or neither; each with and without jump | A tuple of buttons |
 #
-# Try your ideas with `mario.compare({"mine": luigi(work=25, bias=0.8)})`. We measure how far he gets
-# in 300 ticks on thirty new levels, as a share of a flat-out run. There is a point each for **44%**,
-# **52%** and **59%**. Luigi as he is gets about 32%, and our solution about **66%**.
+# Run the check to try an idea, or see it level by level with `mario.compare({"mine": luigi(work=25,
+# bias=0.8)})`. We measure how far he gets in 300 ticks on thirty new levels, as a share of a flat-out
+# run. There is a point each for **45%**, **55%** and **65%**. Luigi as he is gets about 35%, and our
+# solution about **75%**.
 #
 # <!-- hints: shoestring -->
 
@@ -375,17 +376,17 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 def shoestring():
     """Changes to Luigi's settings."""
     # BEGIN SOLUTION
-    moves = (RIGHT | RUN, RIGHT | RUN | JUMP, RUN, RUN | JUMP)
-    return {"bias": 0.85, "reach": 90, "moves": moves}
+    moves = (RIGHT | RUN, RIGHT | RUN | JUMP)
+    return {"reach": 120, "moves": moves}
     # END SOLUTION
 
 
 # %% [markdown] explains="shoestring"
-# Fewer moves means less to try at each wall. A nearer goal costs less on the easy stretches, so the
-# bank is fuller when a hard one comes, and it is still far enough to see most of a jump. A much lower
-# bias does not help: it spends the budget at the foot of the wall, when the mistake was ten ticks
-# earlier. The thesis's settings were not wrong. They were tuned for another budget, and the best
-# search depends on how long you can afford to look.
+# With only two moves he can never brake, but he has far less to try at each wall. A nearer goal costs
+# less on the easy stretches, so the bank is fuller when a hard one comes, and it is still far enough
+# to see most of a jump. A much lower bias does not help: it spends the budget at the foot of the
+# wall, when the mistake was ten ticks earlier. The thesis's settings were not wrong. They were tuned
+# for another budget, and the best search depends on how long you can afford to look.
 
 # %%
 check("shoestring", shoestring)

@@ -59,12 +59,14 @@ WRONG = {
     "useful_buttons": [
         ("cannot hold a jump", edited("useful_buttons", " or state.jump > 0", "")),
         ("jumps when it would do nothing", edited("useful_buttons", "state.jump > 0", "True")),
+        ("lets go of run", edited("useful_buttons", "RUN, RUN,", "RUN, 0,")),
         ("never jumps", edited("useful_buttons", "moves += ", "_ = ")),
         ("drops the moves without jump", edited("useful_buttons", "moves += ", "moves = ")),
     ],
     "flat_out": [
         ("loops over the ticks", LOOP),
         ("applies friction before moving", LOOP.replace("x += vx\n", "x += 0.89 * vx\n")),
+        ("leaves the push out of the first step", edited("flat_out", "vx + PUSH", "vx")),
         ("ignores the speed", edited("flat_out", "vx + PUSH", "PUSH")),
     ],
     "lateness": [
@@ -77,6 +79,7 @@ WRONG = {
     "penalty": [
         ("prices the hit by the new mode", edited("penalty", "before.mode == 2", "after.mode == 2")),
         ("lets him die for nothing", edited("penalty", "if after.dead", "if False")),
+        ("charges when nothing happened", edited("penalty", "< before.mode", "!= before.mode")),
         ("charges when nothing happened", edited("penalty", "< before.mode", "< 2")),
     ],
     "speedrun": [

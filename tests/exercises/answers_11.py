@@ -52,7 +52,7 @@ RIGHT = {
                     waiting += [(guess, False, (item, action)) for action, guess in guesses(item)]
         """
     ],
-    "shoestring": ["def shoestring(): return dict(reach=100, bias=0.8, moves=[18, 26, 16, 24])"],
+    "shoestring": ["def shoestring(): return dict(reach=125, bias=0.88, moves=[18, 26])"],
 }
 
 WRONG = {
@@ -68,6 +68,7 @@ WRONG = {
     ],
     "match": [
         ("lets a rough match steal an exact one", edited("match", "(0, 4, 32)", "(32,)")),
+        ("lets a rough match steal an exact one", edited("match", "(0, 4, 32)", "(0, 32)")),
         ("matches one expected enemy twice", edited("match", " and j not in pairs.values()", "")),
         ("matches different kinds", edited("match", "other.kind == enemy.kind and ", "")),
         ("matches an enemy that is too far off", edited("match", "(0, 4, 32)", "(0, 4, 999)")),
