@@ -38,11 +38,6 @@ def watch(blue: Player, orange: Player, on: str = "8x10", seed: int = 0, title: 
     return Replay(scenes, title, per_second=Football.ticks_per_second, autoplay=True)
 
 
-def watch_game(state: State, title: str = "") -> Replay:
-    """A replay of how a position came about."""
-    return Replay([past.scene() for past in state.past()], title, per_second=Football.ticks_per_second)
-
-
 def show(
     state: State,
     values: Mapping[Direction, float] | None = None,

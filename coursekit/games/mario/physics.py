@@ -6,17 +6,8 @@ In each tick the engine pushes, moves, and only then applies friction.
 RUN_PUSH, FRICTION = 1.2, 0.89
 COAST = 1 / (1 - FRICTION)  # 9.0909: how far each unit of speed carries him, in the end
 TOP_SPEED = RUN_PUSH * COAST  # 10.909 pixels a tick
-FAR, LONG = (
-    100_000,
-    1000,
-)  # the thesis's imaginary finish line, and ticks that are surely enough to reach top speed
 
 
 def flat_out(vx: float, ticks: float) -> float:
     """How far he goes in this many ticks from this speed, holding right and run."""
     return float(TOP_SPEED * ticks + (vx + RUN_PUSH - TOP_SPEED) * COAST * (1 - FRICTION**ticks))
-
-
-def ticks_to_far(x: float, vx: float) -> float:
-    """The ticks that he needs to reach x = 100,000."""
-    return LONG + (FAR - x - flat_out(vx, LONG)) / TOP_SPEED

@@ -1,4 +1,4 @@
-"""The strongest players of both sides. Each commits first in its search, so it never relies on a guess."""
+"""The strongest players of both sides. Each plans for an obvious opponent, and searches for the worst."""
 
 import contextlib
 import math
@@ -60,10 +60,8 @@ class Pack:
         self.searcher, self.budget = Searcher(False, HUNTING, RESTRICTIONS), in_time(budget, GHOST_WORK)
         self.luck, self.planned_at = np.array([rng.getrandbits(61)]), 0
         self._agent = only_when_choosing(self._choose)
-        self.guesses, self.streaks = (
-            dict[int, int](),
-            dict.fromkeys((samples.STARTER, samples.NEAREST_PILL), 0),
-        )
+        self.guesses: dict[int, int] = {}  # for each sample player, the move that it would have made
+        self.streaks = dict.fromkeys((samples.STARTER, samples.NEAREST_PILL), 0)
 
     def __call__(self, state: State) -> Any:
         self.model = self._recognise(state)

@@ -21,6 +21,7 @@ from coursekit.games.mario.layout import (
     SHELL,
 )
 from coursekit.games.mario.maps import course
+from coursekit.games.mario.plain import lateness
 from coursekit.games.mario.state import State, level_of
 
 FLOOR = "\n" + "X" * 30
@@ -49,7 +50,7 @@ def test_the_closed_form_agrees_with_the_engine(run_up, ticks):
 def test_the_heuristics_constants():
     assert physics.flat_out(0, 1000) == pytest.approx(10820.83, abs=0.01)
     assert physics.flat_out(1, 1000) - physics.flat_out(0, 1000) == pytest.approx(9.0909, abs=1e-4)
-    assert physics.ticks_to_far(0, 0) - physics.ticks_to_far(1.2, 1.2 * 0.89) == pytest.approx(1)
+    assert lateness(0, 0) - lateness(1.2, 1.2 * 0.89) == pytest.approx(1)
 
 
 def test_a_held_jump_goes_higher_and_a_platform_is_one_way():
