@@ -422,12 +422,7 @@ def names_the_winner(answer: Answer, case: Position, lines: int = 500_000) -> in
 
 
 def is_quick(answer: Answer, case: Position) -> None:
-    try:
-        remembered = names_the_winner(answer, case, lines=1_000_000)
-    except Wrong as wrong:
-        wrong.mistake = NO_SHORTCUT if wrong.fault == "runaway" else wrong.mistake
-        raise
-    if not remembered:
+    if not names_the_winner(answer, case, lines=1_000_000):
         raise Wrong("It leaves `known` empty.", NO_MEMORY)
 
 
@@ -461,6 +456,7 @@ solve = Exercise(
     ],
     driver=solve_driver,
     library=solver.solve,
+    symptoms={"still going": NO_SHORTCUT},
     warm_up=warm_up,
 )
 

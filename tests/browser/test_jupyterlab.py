@@ -163,9 +163,9 @@ def test_football_is_played_by_mouse_and_a_match_is_run(lab):
     expect(panel.locator(".stats")).to_contain_text("orange 1")
     panel.get_by_role("button", name="Undo").click()
     expect(panel.locator(".stats")).to_contain_text("orange 0")
-    panel.get_by_label("Blue").select_option("careful")
-    panel.get_by_label("Games").fill("3")
-    panel.get_by_label("Speed").select_option("results only")
+    panel.get_by_label("Blue", exact=True).select_option("careful")
+    panel.get_by_label("Games", exact=True).fill("3")
+    panel.locator(".widget-dropdown").get_by_label("Speed").select_option("results only")
     panel.get_by_role("button", name="Start").click()
     expect(panel.locator(".stats")).to_contain_text("3 of 3")
 

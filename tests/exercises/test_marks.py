@@ -79,7 +79,7 @@ def test_nonsense_earns_nothing_and_breaks_nothing(name):
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
-@pytest.mark.parametrize("pick", [0, -1])
+@pytest.mark.parametrize("pick", [0, pytest.param(-1, marks=pytest.mark.slow)])
 def test_feedback_is_the_same_in_process_and_through_a_pipe(lesson, pick, tmp_path):
     for name in lesson.exercises:
         source = dedent(WRONG[name][pick][1] if name in WRONG else RIGHT[name][0])

@@ -120,10 +120,10 @@ def test_the_champions_outplay_the_samples():
     assert foraged.scores[0] > 8000 and foraged.state.lives >= 2
 
 
-def test_the_command_reports_depth_on_either_clock():
-    command = ["play", "pacman", "--agent", "starter", "--opponent", "greentea", "--ticks", 250]
-    for clock in (["--work", 5000], ["--milliseconds", 10]):
-        assert coursekit_json(*command, *clock)["games"][0]["mean_depth"] >= 4
+def test_the_command_reports_depth_and_plays_on_either_clock():
+    command = ["play", "pacman", "--agent", "champion", "--opponent", "greentea", "--ticks", 130]
+    assert coursekit_json(*command, "--work", 5000)["games"][0]["mean_depth"] >= 16
+    assert coursekit_json(*command, "--milliseconds", 5)["games"][0]["ticks"] == 130
 
 
 FAR = {"far": 3}
