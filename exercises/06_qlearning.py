@@ -103,7 +103,8 @@ returns = Exercise(
     hints=[
         (
             "I'd like an outline",
-            "Go through `reversed(rewards)` with one running number. At each step, discount it and add the reward. "
+            "Go through `reversed(rewards)` with one running number. At each step, discount it and "
+            "add the reward. "
             "Collect those, and turn the list round.",
         )
     ],
