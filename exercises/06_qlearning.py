@@ -22,6 +22,7 @@ from coursekit.grading.exercise import (
     Exercise,
     Mistake,
     Wrong,
+    close,
     each,
     is_number,
     ladder,
@@ -29,10 +30,6 @@ from coursekit.grading.exercise import (
 )
 from coursekit.grading.football_cases import warm_up
 from coursekit.grading.guard import untraced
-
-
-def close(a: float, b: float) -> bool:
-    return math.isclose(a, b, abs_tol=1e-9)
 
 
 def as_table(result: Any, name: str = "`Q`") -> Table:

@@ -1,6 +1,5 @@
 """Lesson 07: states, features and self-play."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from random import Random
@@ -18,17 +17,13 @@ from coursekit.grading.exercise import (
     Exercise,
     Mistake,
     Wrong,
+    close,
     each,
     is_number,
     ladder,
     prediction,
 )
 from coursekit.grading.football_cases import Position, pack, spelled, state_driver, unpack, wander, warm_up
-
-
-def close(a: float, b: float) -> bool:
-    return math.isclose(a, b, abs_tol=1e-9)
-
 
 # ------------------------------------------------------------------------------ local_view, mirror
 

@@ -342,7 +342,7 @@ pacman.compare_depths(teams, Budget(work=100_000))
 # ## Job 5: change the language
 #
 # Those searches are compiled. They are written in a plain kind of Python that a package called numba
-# turns into machine code, and they handle some fifty times as many positions as yours. An evaluation
+# turns into machine code, and they handle far more positions than yours. An evaluation
 # of your own can run in there too, if it keeps to numbers, loops and `if`.
 
 

@@ -1,5 +1,6 @@
 """The words in which exercises are written. See docs/authoring.md for a whole example."""
 
+import math
 import runpy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -164,6 +165,10 @@ def ladder(score: float, rungs: Sequence[float], summary: str, mistake: Mistake 
 
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and value == value
+
+
+def close(a: float, b: float) -> bool:
+    return math.isclose(a, b, abs_tol=1e-9)
 
 
 def require_number(value: Any) -> float:

@@ -9,14 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.games.pacman.layout import CAUGHT, COUNT, GHOSTS, LANDMARKS, LOWEST, POSITION, QUIET
+from coursekit.games.pacman.layout import (
+    CAUGHT,
+    COUNT,
+    DEATH,
+    GHOSTS,
+    LANDMARKS,
+    LOWEST,
+    MAX_DEPTH,
+    POSITION,
+    QUIET,
+)
 from coursekit.games.pacman.moves import LIMITS, MAX_TEAM_MOVES, her_moves, list_hers, their_moves
 from coursekit.games.pacman.rules import Maze, Position, advance, advance_quietly
-from coursekit.games.pacman.values import DEATH, WEIGHTS, evaluate
+from coursekit.games.pacman.values import WEIGHTS, evaluate
 from coursekit.kernels.hashing import scramble
 from coursekit.kernels.jit import kernel, whole
 
-MAX_DEPTH = 200
 EXACT, AT_LEAST, AT_MOST = range(3)
 BRANCH_WORK = 2  # a tick that branches costs this many more
 

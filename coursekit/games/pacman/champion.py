@@ -12,7 +12,7 @@ from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget, Meter, OutOfBudget
 from coursekit.games.pacman import layout
 from coursekit.games.pacman.maps import Direction
-from coursekit.games.pacman.searcher import CERTAIN_DEATH, MAX_DEPTH, Restrictions, Searcher, Verdict
+from coursekit.games.pacman.searcher import Restrictions, Searcher, Verdict
 from coursekit.games.pacman.state import Position, State, unpack_team
 from coursekit.games.pacman.thoughts import decision, in_time, only_when_choosing
 
@@ -117,7 +117,7 @@ class Forager:
         yield moves[0]
         with contextlib.suppress(OutOfBudget):
             moves = [move for move in moves if self._survives_reversal(position, move, meter)] or moves
-            for depth in range(FIRST_DEPTH, MAX_DEPTH + 1, STRIDE):
+            for depth in range(FIRST_DEPTH, layout.MAX_DEPTH + 1, STRIDE):
                 verdict = self._first_safe(position, moves, depth, meter)
                 yield decision(position, verdict, True, self.searcher.line)
                 if verdict.is_final:
@@ -138,7 +138,7 @@ class Forager:
         """The ghosts turn round by chance some seventy times in a game, which a search never expects."""
         record = position.record()
         self.rules.advance_reversed(position.maze.record, record, move)
-        after, window = Position(position.maze, record.tobytes()), (CERTAIN_DEATH, CERTAIN_DEATH + 1)
+        after, window = Position(position.maze, record.tobytes()), (layout.DEATH, layout.DEATH + 1)
         return not self.searcher.search(after, REVERSAL_DEPTH, meter, window=window).is_capture
 
     def _first_safe(self, position: Position, moves: list[Direction], depth: int, meter: Meter) -> Verdict:

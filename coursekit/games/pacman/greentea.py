@@ -14,7 +14,7 @@ import numpy as np
 from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget, Meter, OutOfBudget
 from coursekit.games.pacman import layout, scene
-from coursekit.games.pacman.searcher import MAX_DEPTH, STRIDE, Restrictions, Verdict
+from coursekit.games.pacman.searcher import STRIDE, Restrictions, Verdict
 from coursekit.games.pacman.state import Position, State, unpack_team
 from coursekit.games.pacman.thoughts import decision, in_time, territory
 
@@ -99,7 +99,7 @@ def greentea(she: bool, settings: Settings | None = None) -> PerGame:
             yield (wish := greedy(state)) if she else (layout.NONE,) * layout.GHOSTS
             hunting = any(ghost.edible for ghost in position.ghosts)
             with contextlib.suppress(OutOfBudget):
-                for depth in range(STRIDE, MAX_DEPTH + 1, STRIDE):
+                for depth in range(STRIDE, layout.MAX_DEPTH + 1, STRIDE):
                     verdict = tree.verdict(depth, meter)
                     close = verdict.value - (0 if verdict.is_capture or hunting else INDIFFERENCE)
                     if she and wish != layout.NONE and tree.value_of(wish, depth, meter) >= close:

@@ -18,6 +18,8 @@ LAIR_TICKS = np.outer(SHRINK, [40, 60, 80, 100]).astype(np.int64)
 
 MAX_NODES, MAX_PILLS, MAX_POWERS, LANDMARKS = 6000, 1024, 32, 64
 NOTHING, UNREACHABLE = -1, 9999
+MAX_DEPTH = 200  # ticks that any search looks ahead
+DEATH = -1e6  # the value of a capture, less one for each tick sooner
 
 # A set of directions is a number whose bit d is set for each. A ghost team's move has four bits a ghost.
 COUNT = np.array([bin(directions).count("1") for directions in range(16)])

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coursekit.core.budget import Meter, OutOfBudget
-from coursekit.games.pacman.layout import POSITION, UNREACHABLE
+from coursekit.games.pacman.layout import DEATH, MAX_DEPTH, POSITION, UNREACHABLE
 from coursekit.games.pacman.maps import Direction
 from coursekit.games.pacman.state import Position, Team, pack_team, unpack_team
 
 FIRST_SLICE, LAST_SLICE = 40_000, 2_500_000  # work between looks at the clock
-STRIDE, MAX_DEPTH = 4, 200  # ticks added by each iteration, and in all
-CERTAIN_DEATH = -1e6
+STRIDE = 4  # ticks added by each iteration
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Verdict(NamedTuple):
 
     @property
     def is_capture(self) -> bool:
-        return self.value <= CERTAIN_DEATH
+        return self.value <= DEATH
 
     @property
     def is_final(self) -> bool:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.games.pacman.alphabeta import MAX_DEPTH, key_of
-from coursekit.games.pacman.layout import CAUGHT, LANDMARKS, NOTHING, POSITION, QUIET
+from coursekit.games.pacman.alphabeta import key_of
+from coursekit.games.pacman.layout import CAUGHT, DEATH, LANDMARKS, MAX_DEPTH, NOTHING, POSITION, QUIET
 from coursekit.games.pacman.moves import LIMITS, MAX_TEAM_MOVES, her_moves, list_hers, their_moves
 from coursekit.games.pacman.rules import Maze, Position, advance_quietly
-from coursekit.games.pacman.values import DEATH, WEIGHTS, evaluate
+from coursekit.games.pacman.values import WEIGHTS, evaluate
 from coursekit.kernels.jit import kernel, whole
 
 BIRTH_WORK = 3  # making a node costs this many times as much as passing through one

@@ -8,7 +8,6 @@ from coursekit.games.pacman.layout import CONTACT, EDIBLE_TICKS, LANDMARKS, NONE
 from coursekit.games.pacman.rules import Maze, Position
 from coursekit.kernels.jit import kernel
 
-DEATH = -1e6  # less one for each tick sooner
 HORIZON = 120  # a ghost further off than this is no more comforting
 MAX_LEAD = 12  # nor is a longer lead to a junction
 
