@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="How many cores to use. The default is all of them.")]
 CourseFolder = Annotated[
     Path | None, typer.Option("--course", metavar="DIR", help="The folder with course.toml.")
 ]

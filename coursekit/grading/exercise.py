@@ -163,6 +163,11 @@ def ladder(score: float, rungs: Sequence[float], summary: str, mistake: Mistake 
     return Credit(len(rungs) - len(missed), summary + advice, mistake=mistake if missed else None)
 
 
+def likely(clues: Iterable[tuple[object, Mistake]]) -> Mistake | None:
+    """The mistake of the first clue that holds."""
+    return next((mistake for holds, mistake in clues if holds), None)
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and value == value
 

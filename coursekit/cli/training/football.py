@@ -1,20 +1,14 @@
-"""`coursekit train`, with a command for each game that has a learner."""
+"""`coursekit train football`."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Option
 
-from coursekit.cli.options import Json, print_json
-
-app = Typer(help="Train a learner into a file. If the file exists, carry on from it.", no_args_is_help=True)
-
-Out = Annotated[Path, Option(metavar="F", help="The file to write, or to resume from.")]
-Seed = Annotated[int, Option(help="The same seed gives the same learner.")]
-Jobs = Annotated[int | None, Option(min=1, help="How many cores to use. The default is all of them.")]
+from coursekit.cli.options import Jobs, Json, print_json
+from coursekit.cli.training.common import Out, Seed, follow
 
 
-@app.command()
 def football(
     out: Out,
     learner: Annotated[
@@ -30,8 +24,6 @@ def football(
     json: Json = False,
 ) -> None:
     """The champion's network, by self-play, or a Q-table."""
-    from tqdm import tqdm
-
     from coursekit.arena.series import load_game
     from coursekit.games.football import files, stored, training
 
@@ -39,15 +31,10 @@ def football(
     pupil = training.resume(out, learner and learner.lower(), pitch, seed)
     total, name = training.usual_games(pupil) if games is None else games, stored.name_of(pupil)
     examples = files.load_logs(logs, pupil.pitch) if logs else []
-    measure, rounds = "error" if name == stored.NETWORK else "won", []
-    with tqdm(total=total, initial=pupil.games, unit="game", leave=False, disable=None) as bar:
-        for done in training.train(pupil, out, total, opponent.lower(), examples, seed, jobs or -1):
-            rounds.append({"games": done.games, measure: done.result})
-            bar.update(done.games - bar.n)
-            if not json:
-                bar.write(
-                    f"{done.games:>9,} games: {measure} {done.result:{'.0%' if measure == 'won' else '.4f'}}"
-                )
+    measure = "error" if name == stored.NETWORK else "won"
+    work = training.train(pupil, out, total, opponent.lower(), examples, seed, jobs or -1)
+    rows = ({"games": done.games, measure: done.result} for done in work)
+    rounds = follow(rows, "games", measure, pupil.games, total)
     if json:
         print_json(learner=name, games=pupil.games, rounds=rounds)
     else:
