@@ -73,6 +73,7 @@ def play(
     work: Annotated[int | None, Option(min=1, help="Each decision's budget of counted work.")] = None,
     milliseconds: Annotated[float | None, Option(min=1, help="Or its time. Pac-Man's rule is 40.")] = None,
     replay: Annotated[Path | None, Option(metavar="F.html", help="Save the first game as a page.")] = None,
+    record: Annotated[Path | None, Option(metavar="F.json", help="Save the first game's actions.")] = None,
     json: Json = False,
 ) -> None:
     """Play games between agents and report how they went."""
@@ -99,6 +100,8 @@ def play(
             matches, total=games * len(boards), unit="game", leave=False, disable=None
         ):
             rows.append({"map": name} | summary(rules, match))
+            if record and len(rows) == 1:
+                match.record.save(record)
             if replay and match.scenes:
                 title = f"{rules.name}: {agent}" + f" against {opponent or 'random'}" * (
                     len(rules.players) > 1

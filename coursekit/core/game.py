@@ -21,12 +21,19 @@ class Ranges:
     bounds: tuple[tuple[float, float], ...]
 
     def __contains__(self, action: Action) -> bool:
-        return (
-            isinstance(action, tuple)
-            and len(action) == len(self.bounds)
-            and all(isinstance(value, Real) for value in action)
-            and all(low <= value <= high for value, (low, high) in zip(action, self.bounds, strict=True))
+        return self._fits(action) and self.clipped(action) == action
+
+    def clipped(self, action: Action) -> Action:
+        """The nearest legal action, if it is made of numbers at all."""
+        if not self._fits(action):
+            return action
+        return tuple(
+            min(high, max(low, value)) for value, (low, high) in zip(action, self.bounds, strict=True)
         )
+
+    def _fits(self, action: Action) -> bool:
+        sized = isinstance(action, tuple) and len(action) == len(self.bounds)
+        return sized and all(isinstance(value, float | Real) and value == value for value in action)
 
 
 class Choices(tuple[Action, ...]):
@@ -49,13 +56,13 @@ class Game(ABC, Generic[State]):
     """The rules on one map. The game holds what never changes; a state is an immutable value."""
 
     name: ClassVar[str]
-    time_limit: ClassVar[int]  # ticks after which a match is stopped, although the game is not over
     ticks_per_second: ClassVar[float]  # the natural pace of a replay
     idle_actions: ClassVar[tuple[Action, ...]] = ()  # each player's, if the game does not wait for late ones
     noted: ClassVar[tuple[str, ...]] = ()  # the notes of decisions whose means `coursekit play` reports
     map_separator: ClassVar[str] = ""  # if a folder of maps makes one game, the line that goes between them
 
     players: tuple[str, ...]  # a team that acts as one is one player
+    time_limit: int  # ticks after which a match is stopped, although the game is not over
     map: str  # text from which the same game can be made again
 
     @abstractmethod

@@ -11,14 +11,9 @@ from typing import Any, Protocol, cast
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
 
-GAMES = ("bomberman", "boxes", "football", "gems", "mario", "pacman")
-COMPILED = (
-    "routes.fast.finder",
-    "bomberman",
-    "football",
-    "mario",
-    "pacman",
-)  # modules with a `warm_up` function
+GAMES = ("bomberman", "boxes", "football", "gems", "mario", "pacman", "racing")
+# The modules that have a `warm_up` function.
+COMPILED = ("routes.fast.finder", "bomberman", "football", "mario", "pacman", "racing")
 
 
 class GamePackage(Protocol):

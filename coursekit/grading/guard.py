@@ -23,7 +23,9 @@ from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
 # Of algorithms/ and games/, answers may use only the modules that say what a game is.
-OPEN_MODULES = frozenset({"rules", "game", "state", "files", "scene", "roads", "grid", "maps"})
+OPEN_MODULES = frozenset(
+    {"rules", "game", "state", "observation", "files", "scene", "roads", "grid", "maps", "track"}
+)
 CLOCK_EVERY = 256  # lines
 
 Tracer = Callable[[FrameType, str, Any], Any]

@@ -47,8 +47,14 @@ class LivePlay(Explorer):
     """Runs while it has the keyboard. `new_match(keyboard, n)` makes the nth game, kept as `match`."""
 
     def __init__(
-        self, new_match: Callable[[Keyboard, int], LiveMatch], title: str, per_second: float, keys: str
+        self,
+        new_match: Callable[[Keyboard, int], LiveMatch],
+        title: str,
+        per_second: float,
+        keys: str,
+        glide: float = GLIDE,
     ) -> None:
+        self.glide = glide
         self.new_match, self.title, self.per_second, self.keys = new_match, title, per_second, keys
         self.keyboard, self.games = Keyboard(), 0
         self.match = new_match(self.keyboard, self.games)
@@ -106,7 +112,7 @@ class LivePlay(Explorer):
             )
         if self.clock:
             scenes = [scene.plus(caption=self.keys) for scene in (*self.match.scenes[-1:], now)]
-            return Replay(scenes, self.title, per_second=GLIDE * self._rate(), autoplay=True)
+            return Replay(scenes, self.title, per_second=self.glide * self._rate(), autoplay=True)
         ending = "The game is over. Watch the replay, or start a new one." if self.match.is_done() else ""
         return Replay(
             [now.plus(caption=self.failure or ending or "Click the board to play, and outside it to pause.")],

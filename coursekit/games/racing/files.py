@@ -1,0 +1,117 @@
+"""Tracks as text: TUMFTM's CSV files, and ours, which may give one radius in place of the two widths."""
+
+import csv
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+
+from coursekit.core.errors import InputError
+from coursekit.games.racing.generator import generate
+from coursekit.games.racing.layout import MAX_CARS
+from coursekit.games.racing.track import Track
+
+MAX_NODES = 40_000
+SETTINGS = {"cars": (1, MAX_CARS), "laps": (1, 50), "seed": (0, 10**15), "length": (600, 8000)}
+FIELD = re.compile(r"\b(\w{1,20}) ?= ?([^\s,;\"]+)")
+NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m"
+COLUMNS = {"x": r"x(?![a-z])", "y": r"y(?![a-z])", "right": r".*right|radius|r(?![a-z])", "left": r".*left"}
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """A track, and the race that is run on it."""
+
+    track: Track
+    cars: int = 1
+    laps: int = 2  # one from a standing start, and a flying one
+
+    def __str__(self) -> str:
+        rows = (",".join(map(repr, (x, 0.0 - y, *room))) for x, y, *room in self.track.plan.tolist())
+        return "\n".join([f"# cars={self.cars} laps={self.laps}", HEADER, *rows, ""])
+
+
+def track_names() -> list[str]:
+    return sorted(path.name.removesuffix(".csv") for path in files(__package__).joinpath("tracks").iterdir())
+
+
+@lru_cache(maxsize=32)
+def read_circuit(text: str) -> Circuit:
+    """A table of nodes, a shipped track's name, or the generator's seed, with any `key=value` settings."""
+    lines = text.removeprefix("\ufeff").replace("−", "-").splitlines()
+    settings = dict(_settings(lines))
+    race = {key: settings[key] for key in ("cars", "laps") if key in settings}
+    name = FIELD.sub("", text[:500]).strip('\ufeff#,;" \t\r\n').lower()
+    if name in track_names():
+        lines = files(__package__).joinpath("tracks", f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    elif not name and "seed" in settings:
+        return Circuit(Track(generate(settings["seed"], settings.get("length", 2000))), **race)
+    plan = _plan(lines)
+    try:
+        return Circuit(Track(plan), **race)
+    except InputError as error:
+        raise InputError(f"line 1: {error}") from None
+
+
+def _settings(lines: list[str]) -> list[tuple[str, int]]:
+    found = []
+    for number, line in enumerate(lines[:10], start=1):
+        for key, value in FIELD.findall(line[:500].lower()):
+            if key in SETTINGS:
+                low, high = SETTINGS[key]
+                if not (value.isdecimal() and low <= int(value) <= high):
+                    raise InputError(f"line {number}: {key} must be a whole number from {low} to {high:,}.")
+                found.append((key, int(value)))
+    return found
+
+
+def _plan(lines: list[str]) -> list[tuple[float, float, float, float]]:
+    """Files have y pointing north, and the game has it pointing down the screen."""
+    rows: list[list[float]] = []
+    order: list[int] = []
+    for number, line in enumerate(lines, start=1):
+        cells = _cells(line, number)
+        numeric = [bool(NUMBER.fullmatch(cell)) for cell in cells]
+        if (
+            not cells
+            or line.lstrip(' "').startswith("#")
+            or not (rows or sum(numeric) > len(cells) / 2 > 0.5)
+        ):
+            order = order if rows else _order(cells) or order  # a title, a comment or the header
+            continue
+        if not all(numeric):
+            raise InputError(f"line {number}: {cells[numeric.index(False)][:30]!r} is not a number.")
+        if len(cells) not in (3, 4) or len(cells) != len(rows[0] if rows else order or cells):
+            raise InputError(
+                f"line {number}: every node needs x, y and either a radius or the widths to the right and "
+                f"left, but this one has {len(cells)} numbers."
+            )
+        if len(rows) == MAX_NODES:
+            raise InputError(f"line {number}: the track is over the limit of {MAX_NODES:,} nodes.")
+        rows.append([float(cells[i].replace(",", ".")) for i in order or range(len(cells))])
+    if not rows:
+        raise InputError(f"line 1: expected rows of nodes, `seed=N`, or one of: {', '.join(track_names())}.")
+    return [(row[0], 0.0 - row[1], row[2], row[-1]) for row in rows]
+
+
+def _cells(line: str, number: int) -> list[str]:
+    """Where a semicolon or a tab parts the cells, a comma is a decimal point."""
+    separator = next((mark for mark in ";\t|," if mark in line.strip()), " ")
+    try:
+        cells = [
+            cell.strip()
+            for cell in next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True))
+        ]
+    except csv.Error as error:
+        raise InputError(f"line {number}: {error}.") from None
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _order(titles: list[str]) -> list[int]:
+    """Where x, y and the widths stand, if these are the columns' titles."""
+    titles = [title.lstrip("# ").lower() for title in titles]
+    order = [i for pattern in COLUMNS.values() for i, title in enumerate(titles) if re.match(pattern, title)]
+    return order if sorted(order) == list(range(len(titles))) and len(order) >= 3 else []

@@ -1,0 +1,78 @@
+"""Racing behind the game interface. The only chance is in where exactly each car stands on the grid."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from coursekit.core.chance import Chance
+from coursekit.core.game import Game, Player, Ranges
+from coursekit.core.scene import Scene
+from coursekit.games.racing.files import read_circuit
+from coursekit.games.racing.layout import REVERSE_SPEED, TICK, TOP_SPEED
+from coursekit.games.racing.observation import Observation
+from coursekit.games.racing.state import Controls, State
+
+CONTROLS = Ranges(((-1.0, 1.0), (REVERSE_SPEED, TOP_SPEED)))
+CRAWL, GRACE_SECONDS = 6.0, 30  # the time limit allows for this mean speed
+FIELD, NUDGE_CENTIMETRES = 6, 40
+
+
+class Racing(Game[State]):
+    name = "racing"
+    ticks_per_second = 1 / TICK
+
+    def __init__(self, map: str = "paddock") -> None:
+        self.circuit = read_circuit(map)
+        self.track, self.map = self.circuit.track, str(self.circuit)
+        self.players = tuple(f"car {i + 1}" for i in range(self.circuit.cars))
+        self.time_limit = round((self.circuit.laps * self.track.length / CRAWL + GRACE_SECONDS) / TICK)
+
+    def with_opponents(self) -> "Racing":
+        return self if self.circuit.cars > 1 else self.with_cars(FIELD)
+
+    def with_cars(self, cars: int) -> "Racing":
+        return self if cars == self.circuit.cars else Racing(str(replace(self.circuit, cars=cars)))
+
+    def start(self, chance: Chance) -> State:
+        nudges = [(chance.below(2 * NUDGE_CENTIMETRES + 1) - NUDGE_CENTIMETRES) / 100 for _ in self.players]
+        return State.on_the_grid(self.circuit, nudges)
+
+    def to_move(self, state: State) -> tuple[Player, ...]:
+        return state.racing
+
+    def legal_actions(self, state: State, player: Player) -> Ranges:
+        return CONTROLS
+
+    def read_action(self, action: Any) -> Any:
+        """A wheel or a pedal that is pushed too far is at its stop."""
+        return CONTROLS.clipped(action)
+
+    def step(self, state: State, actions: Sequence[Controls], chance: Chance) -> State:
+        return state.after(*actions)
+
+    def is_over(self, state: State) -> bool:
+        return not state.racing
+
+    def scores(self, state: State) -> tuple[float, ...]:
+        """Each car's mean speed along the track."""
+        whole_way = self.circuit.laps * self.track.length
+        return tuple(
+            whole_way / car.lap_began if car.finished else max(0.0, car.distance) / max(state.seconds, TICK)
+            for car in state.cars
+        )
+
+    def observe(self, state: State, player: Player) -> Observation:
+        return state.observe(player)
+
+    def scene(self, state: State) -> Scene:
+        return state.scene()
+
+    def winner(self, state: State) -> Player | None:
+        return state.order[0] if state.cars[state.order[0]].finished else None
+
+    def report(self, state: State, player: Player) -> dict[str, Any]:
+        car = state.cars[player]
+        counts = {name: getattr(car, name) for name in ("off_track", "laps", "finished", "crashes", "resets")}
+        best = car.best_lap if math.isfinite(car.best_lap) else None
+        return {"lap_seconds": best, **counts, "place": 1 + state.order.index(player)}

@@ -1,0 +1,175 @@
+"""The rules of a race, compiled: a kinematic bicycle with a limit to its grip, barriers and collisions."""
+
+import math
+from typing import Any
+
+from coursekit.core.scene import Point
+from coursekit.games.racing.geometry import (
+    Car,
+    Nodes,
+    centre_at,
+    lap_length,
+    locate,
+    room_at,
+    segment_at,
+    wrapped,
+)
+from coursekit.games.racing.layout import (
+    CAR_RADIUS,
+    ENGINE,
+    GRIP,
+    LOCK,
+    RESET_SECONDS,
+    RESPONSE,
+    REVERSE_SPEED,
+    STEERING_RATE,
+    STEP,
+    STEPS,
+    TOP_SPEED,
+    VERGE,
+    VERGE_SPEED,
+    WHEELBASE,
+)
+from coursekit.kernels.jit import kernel
+
+Cars = Any  # an array of layout.CAR
+
+GLANCE, SCRAPE = 0.5, 0.8  # under this angle a car slides along a barrier, and keeps this share of its speed
+SAME_STRETCH = 25.0  # cars farther apart along the track cannot touch, so a crossing is a bridge
+STANDING, CLEARANCE = 0.5, 8.0
+
+
+@kernel
+def tick(nodes: Nodes, cars: Cars, controls: Any, clock: float, laps: int) -> None:
+    """`controls` has a row for each car: its steering from -1 to 1, and the speed that it wants."""
+    for car in cars:
+        car.was_touching, car.touching = car.touching, False
+    for step in range(1, STEPS + 1):
+        for i in range(len(cars)):
+            if not cars[i].finished:
+                _drive(cars[i], controls[i, 0], controls[i, 1])
+                _collide(nodes, cars, i)
+        for i in range(len(cars)):
+            if not cars[i].finished:
+                _keep_in(nodes, cars[i], WHEELBASE)
+                _keep_in(nodes, cars[i], 0.0)
+                _follow(nodes, cars[i], clock + step * STEP, laps)
+                if cars[i].waited >= RESET_SECONDS:
+                    _reset(nodes, cars, i)
+    for car in cars:
+        car.crashes += car.touching and not car.was_touching
+
+
+@kernel
+def advance(car: Car, steering: float, acceleration: float) -> None:
+    """One step of the car model, given the angle and the acceleration that are asked for."""
+    most = STEERING_RATE * STEP
+    car.steering += min(most, max(-most, min(LOCK, max(-LOCK, steering)) - car.steering))
+    curvature, acceleration = math.tan(car.steering) / WHEELBASE, min(ENGINE, max(-GRIP, acceleration))
+    # Turning and changing speed share the tyres. Ask for too much, and both get less: the car runs wide.
+    share = min(1.0, GRIP / max(GRIP, math.hypot(acceleration, car.speed**2 * curvature)))
+    car.speed = min(TOP_SPEED, max(REVERSE_SPEED, car.speed + share * acceleration * STEP))
+    car.heading += car.speed * share * curvature * STEP
+    car.x += car.speed * math.cos(car.heading) * STEP
+    car.y += car.speed * math.sin(car.heading) * STEP
+
+
+@kernel
+def _drive(car: Car, steering: float, wanted: float) -> None:
+    car.waited = car.waited + STEP if wanted == 0 and abs(car.speed) < STANDING else 0.0
+    wanted = min(wanted, VERGE_SPEED) if car.on_verge else wanted
+    advance(car, LOCK * steering, (wanted - car.speed) / RESPONSE)
+
+
+@kernel
+def _axle(car: Car, forward: float) -> Point:
+    return car.x + forward * math.cos(car.heading), car.y + forward * math.sin(car.heading)
+
+
+@kernel
+def _collide(nodes: Nodes, cars: Cars, i: int) -> None:
+    for j in range(i):
+        if not cars[j].finished and abs(gap_between(nodes, cars[i], cars[j])) < SAME_STRETCH:
+            for mine in (0.0, WHEELBASE):
+                for theirs in (0.0, WHEELBASE):
+                    _bump(cars[i], cars[j], _axle(cars[i], mine), _axle(cars[j], theirs))
+
+
+@kernel
+def _bump(a: Car, b: Car, here: Point, there: Point) -> None:
+    """If these two axles overlap, part the cars, and even out their speeds along the line of impact."""
+    dx, dy = there[0] - here[0], there[1] - here[1]
+    overlap = 2 * CAR_RADIUS - math.hypot(dx, dy)
+    if overlap <= 0:
+        return
+    normal = math.atan2(dy, dx)
+    along_a, along_b = math.cos(a.heading - normal), math.cos(b.heading - normal)
+    closing = max(0.0, a.speed * along_a - b.speed * along_b)
+    for car, along, way in ((a, along_a, -0.5), (b, along_b, 0.5)):
+        car.x += way * overlap * math.cos(normal)
+        car.y += way * overlap * math.sin(normal)
+        car.speed += way * closing * along
+        car.touching = True
+
+
+@kernel
+def _keep_in(nodes: Nodes, car: Car, forward: float) -> None:
+    """Hold one axle inside the barriers."""
+    x, y = _axle(car, forward)
+    segment, share, offset = locate(nodes, car.segment, x, y)
+    beyond = abs(offset) + CAR_RADIUS - VERGE - room_at(nodes, segment, share, offset)
+    if beyond > 0:
+        centre_x, centre_y, direction = centre_at(nodes, segment, share)
+        car.x -= beyond * (x - centre_x) / abs(offset)
+        car.y -= beyond * (y - centre_y) / abs(offset)
+        car.touching = True
+        if car.speed * offset * math.sin(car.heading - direction) > 0:  # it is driving into the barrier
+            angle = wrapped(car.heading - direction, math.pi)
+            car.speed *= SCRAPE * math.cos(angle) if abs(angle) < GLANCE else 0.0
+            car.heading -= angle if abs(angle) < GLANCE else 0.0
+
+
+@kernel
+def _follow(nodes: Nodes, car: Car, clock: float, laps: int) -> None:
+    """Bring its place on the track up to date, and time its lap if it has just crossed the line."""
+    segment, share, offset = locate(nodes, car.segment, car.x, car.y)
+    length = lap_length(nodes)
+    gained = wrapped(nodes[segment].along + share * nodes[segment].length - car.distance, length)
+    outside = abs(offset) > room_at(nodes, segment, share, offset)
+    car.off_track += outside and not car.on_verge
+    car.segment, car.offset, car.on_verge, car.distance = segment, offset, outside, car.distance + gained
+    over = car.distance - (car.laps + 1) * length
+    if over >= 0:
+        crossed = clock - STEP * over / gained
+        car.best_lap, car.lap_began = min(car.best_lap, crossed - car.lap_began), crossed
+        car.laps += 1
+        car.finished = car.laps == laps
+
+
+@kernel
+def gap_between(nodes: Nodes, car: Car, other: Car) -> float:
+    """How far the other is ahead along the track, whatever lap it is on."""
+    return wrapped(other.distance - car.distance, lap_length(nodes))
+
+
+@kernel
+def _reset(nodes: Nodes, cars: Cars, i: int) -> None:
+    """Put a car on the centre line, a little farther back if another is in the way."""
+    car = cars[i]
+    for _ in range(2 * len(cars)):
+        for j in range(len(cars)):
+            if j != i and not cars[j].finished and abs(gap_between(nodes, car, cars[j])) < CLEARANCE:
+                car.distance -= CLEARANCE
+    place(nodes, car, car.distance, 0.0, 0.0)
+    car.resets += 1
+
+
+@kernel
+def place(nodes: Nodes, car: Car, distance: float, offset: float, angle: float) -> None:
+    """Stand a car on the track, turned by `angle` from the track's direction."""
+    segment, share = segment_at(nodes, car.segment, distance)
+    x, y, direction = centre_at(nodes, segment, share)
+    car.x, car.y = x - offset * math.sin(direction), y + offset * math.cos(direction)
+    car.heading, car.speed, car.steering, car.waited = direction + angle, 0.0, 0.0, 0.0
+    car.segment, car.distance, car.offset = segment, distance, offset
+    car.on_verge = abs(offset) > room_at(nodes, segment, share, offset)

@@ -1,0 +1,103 @@
+"""What a race looks like: the road round the first car, and a small map. One unit is a metre."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from coursekit.core.palette import FLOOR, MIST, NIGHT, SERIES, SLATE, WHITE
+from coursekit.core.scene import Circle, Drawing, Line, Point, Polygon, Rect, Scene, Shape, Stamp
+from coursekit.games.racing.layout import VERGE
+from coursekit.games.racing.state import Car, State
+from coursekit.games.racing.track import Track
+
+WIDTH, HEIGHT, INSET = 176.0, 110.0, 30.0
+LEAD = 26.0  # the view is centred this far ahead of the car
+ROAD, COLOURS = "#2c3a55", (*SERIES, WHITE, "#b9793a")
+BODY = ((-1, -0.95), (2.6, -0.95), (3.7, -0.45), (3.7, 0.45), (2.6, 0.95), (-1, 0.95))
+WINDOW = ((0.9, -0.65), (2, -0.55), (2, 0.55), (0.9, 0.65))
+
+
+def draw(state: State) -> Scene:
+    track, me = state.circuit.track, state.cars[0]
+    followed = me if not me.finished or not state.racing else state.cars[state.racing[0]]
+    left = round(followed.x + LEAD * math.cos(followed.heading) - WIDTH / 2, 2)
+    top = round(followed.y + LEAD * math.sin(followed.heading) - HEIGHT / 2, 2)
+    shapes: list[Shape] = [road(track)]
+    for i, car in enumerate(state.cars):
+        shapes += [] if car.finished and state.racing else car_shapes(car, i)
+    stats = {
+        "lap": f"{min(me.laps + 1, state.circuit.laps)} of {state.circuit.laps}",
+        "best": f"{me.best_lap:.2f} s" if me.laps else "–",
+        "off": str(me.off_track),
+        **({"place": str(1 + state.order.index(0))} if len(state.cars) > 1 else {}),
+        "speed": f"{me.speed:.0f} m/s",
+    }
+    shapes += _inset(state, left + 2, top + 2)
+    return Scene(WIDTH, HEIGHT, shapes, stats=tuple(stats.items()), camera=(left, top))
+
+
+def points(array: Any) -> tuple[Point, ...]:
+    return tuple(map(tuple, np.round(array, 2).tolist()))
+
+
+def _loop(array: Any) -> tuple[Point, ...]:
+    return points(np.vstack([array, array[:1]]))
+
+
+@lru_cache(maxsize=32)
+def road(track: Track) -> Stamp:
+    left, right = track.nodes["left"], track.nodes["right"]
+    shapes: list[Shape] = []
+    for extra, fill, stroke, thickness in ((VERGE, FLOOR, SLATE, 0.7), (0, ROAD, MIST, 0.25)):
+        sides = _loop(track.line(-left - extra)), _loop(track.line(right + extra))
+        shapes.append(Polygon(sides[0] + sides[1][::-1], fill=fill))
+        shapes += [Line(side, stroke=stroke, thickness=thickness) for side in sides]
+    shapes.append(Line(_loop(track.line()), dashed=True, stroke=SLATE, thickness=0.3))
+    shapes.append(Line(points([track.line(-left)[0], track.line(right)[0]]), stroke=WHITE, thickness=0.9))
+    return Stamp(Drawing(shapes), 0, 0)
+
+
+def car_shapes(car: Car, number: int) -> list[Shape]:
+    cos, sin = math.cos(car.heading), math.sin(car.heading)
+
+    def placed(outline: tuple[Point, ...]) -> tuple[Point, ...]:
+        return tuple(
+            (round(car.x + u * cos - v * sin, 2), round(car.y + u * sin + v * cos, 2)) for u, v in outline
+        )
+
+    return [
+        Polygon(placed(BODY), fill=COLOURS[number], key=f"car {number}"),
+        Polygon(placed(WINDOW), fill=NIGHT, key=f"window {number}"),
+    ]
+
+
+@lru_cache(maxsize=32)
+def _small_map(track: Track) -> tuple[Drawing, Point, float]:
+    line = track.line()
+    low, size = line.min(axis=0), np.ptp(line, axis=0)
+    scale = float(INSET / size.max())
+    width, height = (size * scale + 4).tolist()
+    card = Rect(0, 0, width, height, 2, fill=NIGHT, stroke=SLATE, thickness=0.2, alpha=0.85)
+    outline = Line(_loop((line[::2] - low) * scale + 2), stroke=MIST, thickness=0.4)
+    return Drawing([card, outline]), (float(low[0]), float(low[1])), scale
+
+
+def _inset(state: State, x: float, y: float) -> list[Shape]:
+    drawing, (left, top), scale = _small_map(state.circuit.track)
+    shapes: list[Shape] = [Stamp(drawing, x, y, key="map")]
+    for i in reversed(state.racing):
+        dot_x, dot_y = x + 2 + (state.cars[i].x - left) * scale, y + 2 + (state.cars[i].y - top) * scale
+        shapes.append(Circle(round(dot_x, 2), round(dot_y, 2), 0.9, fill=COLOURS[i], key=f"dot {i}"))
+    return shapes
+
+
+def overview(track: Track, margin: float = 22) -> Scene:
+    """The whole track."""
+    line = track.line()
+    (left, top), (width, height) = (
+        (line.min(axis=0) - margin).tolist(),
+        (np.ptp(line, axis=0) + 2 * margin).tolist(),
+    )
+    return Scene(width, height, [road(track)], camera=(left, top))

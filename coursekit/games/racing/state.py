@@ -1,0 +1,123 @@
+"""A race as Python sees it: an immutable value over the compiled records."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coursekit.core.lazy import on_first_use
+from coursekit.core.scene import Scene
+from coursekit.games.racing.files import Circuit
+from coursekit.games.racing.layout import CAR, POINTS, RIGHT, RIVAL_SIGHT, TICK
+from coursekit.games.racing.observation import Observation, Rival
+
+rules, geometry = (on_first_use(f"{__package__}.{name}") for name in ("rules", "geometry"))
+
+Controls = tuple[float, float]  # steering from -1 (full left) to 1, and the wanted speed
+GRID_GAP, GRID_ASIDE = 8.0, 1.8
+
+
+class Car(NamedTuple):
+    """The fields of `layout.CAR`."""
+
+    x: float
+    y: float
+    heading: float
+    speed: float
+    steering: float
+    distance: float
+    offset: float
+    lap_began: float
+    best_lap: float
+    waited: float
+    segment: int
+    laps: int
+    off_track: int
+    crashes: int
+    resets: int
+    finished: bool
+    on_verge: bool
+    touching: bool
+    was_touching: bool
+
+
+@dataclass(frozen=True, repr=False)
+class State:
+    circuit: Circuit = field(compare=False)
+    data: bytes
+    ticks: int = 0
+
+    @classmethod
+    def on_the_grid(cls, circuit: Circuit, nudges: Sequence[float]) -> "State":
+        """The first car starts last. Each is nudged sideways by so many metres."""
+        cars = np.zeros(circuit.cars, CAR)
+        cars["best_lap"] = math.inf
+        state = cls(circuit, cars.tobytes())
+        for i, nudge in enumerate(nudges):
+            side = GRID_ASIDE * (-1) ** i if circuit.cars > 1 else 0
+            state = state.placed(i, GRID_GAP * (i - circuit.cars), side + nudge)
+        return state
+
+    @cached_property
+    def cars(self) -> tuple[Car, ...]:
+        return tuple(map(Car._make, np.frombuffer(self.data, CAR).tolist()))
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks * TICK
+
+    @property
+    def racing(self) -> tuple[int, ...]:
+        return tuple(i for i, car in enumerate(self.cars) if not car.finished)
+
+    @property
+    def order(self) -> list[int]:
+        """The cars, from first to last."""
+        ranks = [(0, car.lap_began) if car.finished else (1, -car.distance) for car in self.cars]
+        return sorted(range(len(ranks)), key=ranks.__getitem__)
+
+    def records(self) -> Any:
+        return np.frombuffer(bytearray(self.data), CAR)
+
+    def after(self, *controls: Controls) -> "State":
+        """One tick later, given the controls of each car that is still racing."""
+        cars, table = self.records(), np.zeros((len(self.cars), 2))
+        for i, pair in zip(self.racing, controls, strict=True):
+            table[i] = pair
+        if not math.isfinite(table.sum()):
+            raise ValueError(f"Controls are two finite numbers, not {controls!r:.80}.")
+        rules.tick(self.circuit.track.nodes, cars, table, self.seconds, self.circuit.laps)
+        return State(self.circuit, cars.tobytes(), self.ticks + 1)
+
+    def placed(
+        self, car: int, distance: float, offset: float = 0, angle: float = 0, speed: float = 0
+    ) -> "State":
+        """The same race with one car put elsewhere, and turned by `angle` from the track's direction."""
+        cars = self.records()
+        rules.place(self.circuit.track.nodes, cars[car], float(distance), float(offset), float(angle))
+        cars["speed"][car] = speed
+        return replace(self, data=cars.tobytes())
+
+    def observe(self, player: int = 0) -> Observation:
+        car, road, track = self.cars[player], np.empty((POINTS, RIGHT + 1)), self.circuit.track
+        radius = geometry.look(track.nodes, self.records()[player], road)
+        others = (self.cars[i] for i in self.racing if i != player)
+        rivals = (
+            Rival(math.remainder(o.distance - car.distance, track.length), o.offset, o.speed) for o in others
+        )
+        nearby = tuple(sorted(rival for rival in rivals if abs(rival.gap) < RIVAL_SIGHT))
+        return Observation(car.speed, car.steering, car.offset, radius, car.touching, nearby, road, car[:3])
+
+    def __repr__(self) -> str:
+        return f"<Race at {self.seconds:.1f} s: {', '.join(f'{car.distance:.0f} m' for car in self.cars)}>"
+
+    def scene(self) -> Scene:
+        from coursekit.games.racing import scene
+
+        return scene.draw(self)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.scene()._repr_png_()
