@@ -1,11 +1,31 @@
 """Mario, by the rules of the 2009 Mario AI Competition's engine."""
 
+from functools import cache
+from pathlib import Path
+
 from coursekit.core.agent import Agent, PerGame
 from coursekit.games.mario.baselines import forward, masher, reflex
 from coursekit.games.mario.game import Mario
 from coursekit.games.mario.planner import champion, luigi
+from coursekit.games.mario.selector import always, nearest_first, selecting
 
-__all__ = ["AGENTS", "Mario", "new_game", "warm_up"]
+__all__ = ["AGENTS", "Mario", "load_agent", "new_game", "selecting", "warm_up"]
+
+SELECTORS = Path(__file__).with_name("selectors")
+
+
+def load_agent(path: Path) -> PerGame:
+    """The player in a file that `coursekit train mario` wrote."""
+    from coursekit.games.mario import stored
+
+    return selecting(stored.load(path).champion)
+
+
+def _shipped(name: str) -> PerGame:
+    """Its file is read when it first plays."""
+    agent = cache(lambda: load_agent(SELECTORS / f"{name}.json"))
+    return PerGame(lambda rng, budget: agent().make(rng, budget))
+
 
 new_game = Mario
 AGENTS: dict[str, Agent | PerGame] = {
@@ -14,6 +34,10 @@ AGENTS: dict[str, Agent | PerGame] = {
     "reflex": reflex,
     "luigi": luigi,
     "champion": champion,
+    "speed": selecting(always("speed")),
+    "nearest": selecting(nearest_first),
+    "collector": _shipped("collector"),
+    "hunter": _shipped("hunter"),
 }
 
 

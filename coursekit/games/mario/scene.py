@@ -167,3 +167,16 @@ def search_overlay(branches: Sequence[Sequence[Point]], path: Sequence[Point]) -
         for branch in branches
     ]
     return [*tree, Line(rounded(path), stroke=YELLOW, thickness=1.5, layer="chosen path")]
+
+
+def strategy_overlay(name: str, colour: str, path: Sequence[Point], target: Point | None) -> list[Shape]:
+    """The strategy in force, named above his head, with its plan and a ring round its nearest target."""
+    points = tuple(dict.fromkeys((round(x), round(y)) for x, y in path))
+    x, y = points[0]
+    label = Text(x, max(10, y - 36), name, 10, bold=True, fill=colour, layer="strategy", key="strategy")
+    shapes: list[Shape] = [Line(points, stroke=colour, thickness=1.5, layer="plan"), label]
+    if target:
+        shapes.append(
+            Circle(round(target[0]), round(target[1]), 11, stroke=colour, thickness=1, layer="plan")
+        )
+    return shapes
