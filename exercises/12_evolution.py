@@ -1,0 +1,511 @@
+"""Lesson 12: evolving a network that chooses among strategies."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from statistics import fmean, pstdev
+from typing import Any
+
+from coursekit.algorithms import evolution
+from coursekit.arena.match import play
+from coursekit.games import mario
+from coursekit.games.mario import strategies, training
+from coursekit.games.mario.files import read_level
+from coursekit.games.mario.fitness import Outcome, Weights
+from coursekit.games.mario.fitness import fitness as true_fitness
+from coursekit.games.mario.selector import nearest_first
+from coursekit.games.mario.state import State
+from coursekit.games.mario.strategies import NAMES, Senses
+from coursekit.grading.exercise import (
+    NO_RETURN,
+    Answer,
+    Case,
+    Credit,
+    Criterion,
+    Exercise,
+    Mistake,
+    Wrong,
+    close,
+    each,
+    is_number,
+    ladder,
+    likely,
+    prediction,
+    require_number,
+)
+
+
+def number(value: Any) -> float:
+    """A whole number can be too big to be a float."""
+    return require_number(math.inf if type(value) is int and abs(value) > 1e300 else value)
+
+
+# ---------------------------------------------------------------------------------------- rescale
+
+ZERO_TO_ONE = Mistake(
+    "gives 0 to 1", "That is the share of the way along. Now stretch it to run from -1 to 1."
+)
+FORGETS_LOW = Mistake("assumes that the range starts at 0", "Measure from `low`, and divide by `high - low`.")
+UNCLIPPED = Mistake(
+    "lets a value run off the end", "Anything past an end counts as that end. Infinity is why this matters."
+)
+UPSIDE_DOWN = Mistake("is upside down", "`low` gives -1, and `high` gives 1.")
+
+
+@dataclass(frozen=True)
+class Reading(Case):
+    value: float
+    low: float
+    high: float
+
+    def describe(self) -> str:
+        return f"We called `rescale({self.value}, {self.low}, {self.high})`."
+
+
+def readings_in_range(rng: Random) -> Iterator[Reading]:
+    yield from (Reading(50, 0, 200), Reading(0, 0, 8), Reading(2, 0, 2), Reading(5, -10, 10))
+    for _ in range(10):
+        low = rng.randint(-50, 50)
+        high = low + rng.randint(1, 300)
+        yield Reading(rng.randint(low, high), low, high)
+
+
+def readings_out_of_range(rng: Random) -> Iterator[Reading]:
+    yield from (Reading(rng.randint(9, 30), 0, 8), Reading(-rng.randint(11, 20), -10, 10))
+    yield Reading(math.inf, 0, 250)
+
+
+def rescales(answer: Answer, case: Reading) -> None:
+    value, low, high = case.value, case.low, case.high
+    said, truth = number(answer(value, low, high)), strategies.rescale(value, low, high)
+    if not close(said, truth):
+        clues = [
+            (not low <= value <= high, UNCLIPPED),
+            (close(said, (truth + 1) / 2), ZERO_TO_ONE),
+            (low != 0, FORGETS_LOW),
+            (close(said, -truth), UPSIDE_DOWN),
+        ]
+        raise Wrong(f"It returned {said:g}, but the answer is {truth:g}.", likely(clues))
+
+
+rescale = Exercise(
+    "rescale",
+    "A sense of proportion",
+    [
+        Criterion("Spreads the range from -1 to 1", 1, each(readings_in_range, rescales), basic=True),
+        Criterion("Stops at the ends", 1, each(readings_out_of_range, rescales)),
+    ],
+    hints=[
+        ("I can't get the middle right", "First find the share of the way from `low` to `high`: 0 to 1."),
+        ("what about infinity?", "It needs no special case. `min(1, math.inf)` is 1."),
+    ],
+    library=strategies.rescale,
+)
+
+# ---------------------------------------------------------------------------------------- fitness
+
+PAYS_FOR_HITS = Mistake(
+    "rewards getting hurt", "`weights.hits` is a positive number, so take that term away."
+)
+DISTANCE = Mistake("pays for distance, and not speed", "Speed is the distance divided by the ticks.")
+ROUNDED = Mistake("rounds the speed down", "Use `/`. With `//`, 9.1 and 9.9 pixels a tick are the same.")
+ALWAYS_FINISHES = Mistake("pays for finishing when he did not", "That term counts only if `outcome.won`.")
+LEFT_OUT = Mistake("leaves out a term", "There are five: kills, coins, speed, finish and hits.")
+CROSSED = Mistake(
+    "puts a weight on the wrong thing", "Each weight goes with the thing that it is named after."
+)
+UNWEIGHTED = Mistake("leaves a term unweighted", "Multiply every term by its weight, so that 0 turns it off.")
+
+
+@dataclass(frozen=True)
+class Scorecard(Case):
+    outcome: Outcome
+    weights: Weights
+
+    def describe(self) -> str:
+        return f"We called it with `{self.outcome}` and `{self.weights}`."
+
+
+def scorecards(rng: Random) -> Iterator[Scorecard]:
+    game = Outcome(kills=3, coins=20, distance=950, ticks=100, won=True, hits=2)
+    yield Scorecard(game, Weights())
+    for name in vars(Weights()):  # one weight at a time, so that a failure points at one term
+        yield Scorecard(game, Weights(**{name: 10}))
+    yield Scorecard(game._replace(won=False), Weights(finish=10))
+    for _ in range(10):
+        kills, coins, ticks, hits = (rng.randint(1, most) for most in (20, 60, 900, 2))
+        outcome = Outcome(kills, coins, rng.randint(100, 5000), ticks, rng.random() < 0.5, hits)
+        yield Scorecard(outcome, Weights(*(rng.randint(1, 50) for _ in range(5))))
+
+
+def weighs_the_game(answer: Answer, case: Scorecard) -> None:
+    game, weights = case.outcome, case.weights
+    said, truth = number(answer(tuple(game), vars(weights))), true_fitness(game, weights)
+    if not close(said, truth):
+        clues = [
+            (weights == Weights(), UNWEIGHTED),
+            (weights.hits and close(said, -truth), PAYS_FOR_HITS),
+            (weights.speed and close(said, weights.speed * game.distance), DISTANCE),
+            (weights.speed and close(said, weights.speed * (game.distance // game.ticks)), ROUNDED),
+            (not game.won and close(said - truth, weights.finish), ALWAYS_FINISHES),
+            (said == 0, LEFT_OUT),
+            (said in (10 * game.kills, 10 * game.coins), CROSSED),
+        ]
+        raise Wrong(f"It returned {said:g}, but the fitness is {truth:g}.", likely(clues))
+
+
+fitness = Exercise(
+    "fitness",
+    "One number for a whole game",
+    [Criterion("Weighs the five things", 2, each(scorecards, weighs_the_game))],
+    hints=[("how do I use `won`?", "In arithmetic, `True` is 1 and `False` is 0.")],
+    driver=lambda fitness: lambda outcome, weights: fitness(Outcome(*outcome), Weights(**weights)),
+    library=true_fitness,
+    allowed=[Weights],
+)
+
+# ----------------------------------------------------------------------------------------- mutate
+
+SIZES, CHILDREN = (2, 3, 2), 1500
+SHARES = {"every weight": 0.10, "one layer": 0.54, "one weight": 0.36}
+HARMS_PARENT = Mistake(
+    "changes the parent",
+    "The parent lives on, so copy it first. `list(layers)` is not enough: it shares the inner lists.",
+)
+SHAPE = Mistake("changes the shape", "Return a list of lists of numbers, each as long as the parent's.")
+TWO_DRAWS = Mistake(
+    "draws again for the second choice",
+    "A second draw gives 54% of the remaining 90%. Draw once, and compare with 0.10 and then 0.64.",
+)
+NOT_ADDED_UP = Mistake(
+    "does not add up the chances", "The first 0.10 is taken already, so the second kind runs up to 0.64."
+)
+FAVOURITES = Mistake(
+    "has favourite places", "Every layer, and every weight, must have a chance to be chosen."
+)
+REPLACES = Mistake(
+    "replaces weights", "Add the noise to the old weight, or the child inherits nothing there."
+)
+SAME_NOISE = Mistake("uses the same noise for every weight", "Call `rng.gauss` afresh for each.")
+WRONG_NOISE = Mistake("uses the wrong noise", "It is `rng.gauss(0, spread)`: as often down as up.")
+OWN_LUCK = Mistake(
+    "uses luck of its own", "Take every random number from `rng`, so that a run can be repeated."
+)
+
+
+def litter_driver(mutate: Callable[..., Any]) -> Callable[..., Any]:
+    def litter(parent: list[list[float]], spread: float, seed: int, count: int) -> Any:
+        rng, copies = Random(seed), [[list(layer) for layer in parent] for _ in range(count)]
+        return [mutate(copy, spread, rng) for copy in copies], all(copy == parent for copy in copies)
+
+    return litter
+
+
+def litter_noise(answer: Answer, seed: int, spread: float, count: int) -> list[dict[tuple[int, int], float]]:
+    """For each child, what was added at each (layer, place) that changed."""
+    parent = [[10.0 * (i + 1) + j for j in range(size)] for i, size in enumerate(SIZES)]
+    children, is_unharmed = answer(parent, spread, seed, count)
+    for child in children:
+        is_nested = isinstance(child, list) and all(isinstance(layer, list) for layer in child)
+        fits = is_nested and tuple(map(len, child)) == SIZES
+        if not (fits and all(is_number(w) and abs(w) < 1e9 for layer in child for w in layer)):
+            mistake = NO_RETURN if child is None else SHAPE
+            raise Wrong(f"For layers of {SIZES} weights, it returned {child!r:.80}.", mistake)
+    if not is_unharmed:
+        raise Wrong("After the call, `layers` held different numbers.", HARMS_PARENT)
+    places = [(i, j) for i, size in enumerate(SIZES) for j in range(size)]
+    return [{(i, j): c[i][j] - parent[i][j] for i, j in places if c[i][j] != parent[i][j]} for c in children]
+
+
+def makes_a_copy(answer: Answer, rng: Random) -> None:
+    seed = rng.getrandbits(32)
+    if litter_noise(answer, seed, 0.5, 20) != litter_noise(answer, seed, 0.5, 20):
+        raise Wrong("With the same `rng` twice, it made different children.", OWN_LUCK)
+
+
+def kind_of(noise: dict[tuple[int, int], float]) -> str:
+    layers = {i for i, _ in noise}
+    if len(noise) in (1, sum(SIZES)):
+        return "one weight" if len(noise) == 1 else "every weight"
+    if len(layers) == 1 and len(noise) == SIZES[min(layers)]:
+        return "one layer"
+    raise Wrong(f"One child differs at the (layer, place) pairs {sorted(noise)}: none of the three kinds.")
+
+
+def mixes_three_kinds(answer: Answer, rng: Random) -> None:
+    litter = [noise for _ in range(4) for noise in litter_noise(answer, rng.getrandbits(32), 0.5, CHILDREN)]
+    shares = {kind: count / len(litter) for kind, count in Counter(map(kind_of, litter)).items()}
+    if any(abs(shares.get(kind, 0) - share) > 0.028 for kind, share in SHARES.items()):  # over 4 deviations
+        found = ", ".join(f"{kind} in {shares.get(kind, 0):.0%}" for kind in SHARES)
+        layer = shares.get("one layer", 0)
+        clues = [(abs(layer - 0.44) < 0.023, NOT_ADDED_UP), (abs(layer - 0.9 * 0.54) < 0.023, TWO_DRAWS)]
+        raise Wrong(
+            f"Of {len(litter):,} children, it changed {found}. We want 10%, 54% and 36%.", likely(clues)
+        )
+    for kind in SHARES:
+        if len(reached := {place for noise in litter if kind_of(noise) == kind for place in noise}) < sum(
+            SIZES
+        ):
+            raise Wrong(
+                f"Changing {kind}, it only ever reached {len(reached)} of {sum(SIZES)} places.", FAVOURITES
+            )
+
+
+def adds_noise(answer: Answer, rng: Random) -> None:
+    for spread in (0.5, 0.02):
+        litter = [list(noise.values()) for noise in litter_noise(answer, rng.getrandbits(32), spread, 400)]
+        changes = [change for noise in litter for change in noise] or [0.0]
+        mean, deviation = fmean(changes), pstdev(changes)
+        if any(len(noise) > 1 and max(noise) - min(noise) < 1e-9 for noise in litter):
+            raise Wrong("In one child, all the weights that changed moved by the same amount.", SAME_NOISE)
+        if abs(mean) > 0.15 * spread or abs(deviation / spread - 1) > 0.15:
+            raise Wrong(
+                f"Given a spread of {spread}, the changes had mean {mean:.3f} and spread {deviation:.3f}.",
+                REPLACES if mean < -5 else WRONG_NOISE,
+            )
+
+
+mutate = Exercise(
+    "mutate",
+    "Three kinds of accident",
+    [
+        Criterion("Makes a child, and leaves the parent alone", 1, makes_a_copy, basic=True),
+        Criterion("Mixes the three kinds of mutation", 2, mixes_three_kinds),
+        Criterion("Adds fresh noise of the right size", 1, adds_noise),
+    ],
+    hints=[
+        (
+            "how do I choose among three things?",
+            "Cut the line from 0 to 1 into pieces 0.10, 0.54 and 0.36 long, and see where one "
+            "`rng.random()` falls.",
+        ),
+        (
+            "I'd like an outline",
+            "Copy each layer. List the `(layer, place)` pairs to change: all of them, those of one layer, or "
+            "one. Then a single loop adds the noise, whichever kind it was.",
+        ),
+    ],
+    driver=litter_driver,
+    library=evolution.mutate,
+)
+
+# -------------------------------------------------------------------------------- next_generation
+
+WORST = Mistake("keeps the worst", "`sorted` puts the lowest first, and here a higher score is better.")
+NO_ELITE = Mistake(
+    "mutates the best too", "The survivors go through unchanged, so that a good one is never lost."
+)
+HEADCOUNT = Mistake(
+    "changes the size of the population", "Make just enough children to fill the empty places."
+)
+HOW_MANY = Mistake("keeps the wrong number", "A fifth survive: `len(population) // 5`.")
+UNRANKED = Mistake("does not put the best first", "Rank them by score. The first is the one that will play.")
+UNFIT_PARENTS = Mistake("breeds from the losers", "Only survivors have children.")
+ONE_PARENT = Mistake("does not share out the children", "Let the survivors take turns: four children each.")
+TWINS = Mistake(
+    "uses one child several times", "Call `child_of` once for each place, so that they all differ."
+)
+TIES = Mistake(
+    "compares the networks themselves",
+    "When two scores tie, sorting `(score, network)` pairs goes on to the networks. Sort with a `key`.",
+)
+
+
+@dataclass(frozen=True)
+class Contest(Case):
+    scores: list[int]
+
+    @property
+    def names(self) -> str:
+        return "ABCDEFGHIJKLMNOPQRST"[: len(self.scores)]
+
+    def describe(self) -> str:
+        scores = ", ".join(f"{name} {score}" for name, score in zip(self.names, self.scores, strict=True))
+        return f"The scores were {scores}. We write A's children as A1, A2 and so on."
+
+
+def contests(rng: Random) -> Iterator[Contest]:
+    yield from (Contest([3, 9, 1, 7, 5]), Contest([4, 8, 1, 3, 0, 9, 2, 6, 5, 7]), Contest([2, 6, 2, 6, 2]))
+    for size in (10, 15, 20, 20):
+        yield Contest([rng.randint(-9, 30) for _ in range(size)])
+
+
+@dataclass(frozen=True)
+class Pet:
+    """Like a network, it cannot be put in order."""
+
+    name: str
+
+
+def contest_driver(next_generation: Callable[..., Any]) -> Callable[..., Any]:
+    def ask(names: str, scores: list[int]) -> Any:
+        births: Counter[str] = Counter()
+
+        def child_of(parent: Pet) -> Pet:
+            births[parent.name] += 1
+            return Pet(f"{parent.name}{births[parent.name]}")
+
+        result = next_generation([Pet(name) for name in names], scores, child_of)
+        is_population = isinstance(result, list) and all(isinstance(pet, Pet) for pet in result)
+        return (True, [pet.name for pet in result]) if is_population else (False, repr(result)[:80])
+
+    return ask
+
+
+def population_from(answer: Answer, case: Contest) -> list[str]:
+    is_population, said = answer(case.names, list(case.scores))
+    if not is_population:
+        raise Wrong(f"It returned {said}, not a list of individuals.", NO_RETURN if said == "None" else None)
+    if len(said) != len(case.scores):
+        raise Wrong(f"It returned {len(said)} individuals: {' '.join(said):.80}.", HEADCOUNT)
+    return said
+
+
+def keeps_the_best(answer: Answer, case: Contest) -> None:
+    said, score_of = population_from(answer, case), dict(zip(case.names, case.scores, strict=True))
+    best = sorted(case.scores, reverse=True)[: len(said) // 5]
+    kept = [score_of[name] for name in dict.fromkeys(said) if name in score_of]
+    if kept != best or not all(name in score_of for name in said[: len(best)]):
+        clues = [
+            (not kept, NO_ELITE),
+            (len(kept) != len(best), HOW_MANY),
+            (sorted(kept) == sorted(case.scores)[: len(best)], WORST),
+            (True, UNRANKED),
+        ]
+        raise Wrong(
+            f"It returned {' '.join(said)}. It should start with those that scored {best}.", likely(clues)
+        )
+
+
+def breeds_the_best(answer: Answer, case: Contest) -> None:
+    said = population_from(answer, case)
+    elite, children = said[: len(said) // 5], said[len(said) // 5 :]
+    families = Counter(child[0] for child in children)
+    clues = [
+        (len(set(said)) < len(said), TWINS),
+        (families.keys() - set(elite), UNFIT_PARENTS),
+        (set(families.values()) != {4}, ONE_PARENT),
+    ]
+    if mistake := likely(clues):
+        raise Wrong(
+            f"It returned {' '.join(said)}. Each of {' '.join(elite)} should have four children.", mistake
+        )
+
+
+next_generation = Exercise(
+    "next_generation",
+    "Survival of the fittest",
+    [
+        Criterion("Keeps the best fifth, best first", 2, each(contests, keeps_the_best), basic=True),
+        Criterion("Fills the other places with their children", 2, each(contests, breeds_the_best)),
+    ],
+    hints=[
+        (
+            "how do I sort one list by another?",
+            "Sort the places, `range(len(population))`, with a `key` that looks up each one's score.",
+        ),
+        ("how do they take turns?", "Child number `i` belongs to survivor number `i % len(survivors)`."),
+    ],
+    driver=contest_driver,
+    library=evolution.next_generation,
+    symptoms={"not supported between": TIES},
+)
+
+# ----------------------------------------------------------------------------------- closing_time
+
+LEVELS, EXIT, SECONDS, KILL, RUNGS = 30, 3000, 24, 3, (54, 60, 65)
+NOT_A_STRATEGY = Mistake("does not name a strategy", 'Return "speed", "coin" or "enemy", in every case.')
+LATE = Mistake(
+    "is locked in", "Work out how many ticks the rest of the way needs, and run when only that many are left."
+)
+HASTY = Mistake("leaves with time to spare", "Ticks that are left at the exit are worth nothing. Spend them.")
+POOR_BUYS = Mistake(
+    "spends its time badly",
+    "A kill is worth three coins, and a coin that is far away may not be worth the trip.",
+)
+
+
+def shops(rng: Random) -> Iterator[tuple[mario.Mario, int]]:
+    """Levels, each with the worth of what is in it. All are fairly well stocked, so that luck counts less."""
+    while True:
+        blueprint = read_level(f"seed={rng.getrandbits(32)} difficulty=3 length=250")
+        symbols = "".join(row[: EXIT // 16] for row in blueprint.rows)
+        coins, enemies = (sum(map(symbols.count, kinds)) for kinds in ("oQ", "gGrRkK"))
+        if 20 <= coins <= 40 and 6 <= enemies <= 10:
+            yield (
+                mario.new_game(str(replace(blueprint, exit_x=EXIT, seconds=SECONDS))),
+                coins + KILL * enemies,
+            )
+
+
+def judge_selector(answer: Answer, rng: Random) -> Credit:
+    def selector(senses: Senses) -> str:
+        if (name := answer(*senses)) not in NAMES:
+            raise Wrong(
+                f"It returned {name!r:.40} for {senses}.", NO_RETURN if name is None else NOT_A_STRATEGY
+            )
+        return name
+
+    ends: list[State] = []
+    shares = []
+    for _, (game, stock) in zip(range(LEVELS), shops(rng), strict=False):
+        ends.append(end := play(game, [mario.selecting(selector)]).state)
+        shares.append(end.won * (end.coins + KILL * end.kills) / stock)
+    spare = [end.clock for end in ends if end.won]
+    score, left = round(100 * fmean(shares)), fmean(spare or [0])
+    summary = f"He took {score}% of the stock, and got out of {len(spare)} of {LEVELS} levels"
+    summary += f" with {left:.0f} ticks to spare on average." if spare else "."
+    return ladder(
+        score, RUNGS, summary, likely([(len(spare) < 0.85 * LEVELS, LATE), (left > 40, HASTY)]) or POOR_BUYS
+    )
+
+
+closing_time = Exercise(
+    "closing_time",
+    "Challenge: closing time",
+    [Criterion("Takes a lot, and still gets out (a higher share is better)", len(RUNGS), judge_selector)],
+    hints=[
+        (
+            "he never gets out",
+            "With obstacles he makes about 10 pixels a tick. From `senses.x`, how many ticks does he still "
+            "need? Compare that with what `senses.ticks` leaves him.",
+        ),
+        (
+            "he gets out only most of the time",
+            "A detour may leave him standing still, or facing the wrong way. Keep some ticks in hand.",
+        ),
+        (
+            "he gets out, but with too little",
+            "He runs through many coins anyway. Enemies seldom die by luck.",
+        ),
+    ],
+    driver=lambda selector: lambda *senses: selector(Senses(*senses)),
+    library=nearest_first,
+    seconds=90,
+    warm_up=training.warm_up,
+)
+
+EXERCISES = [
+    rescale,
+    fitness,
+    prediction(
+        "the_fittest",
+        "Your prediction: the fittest",
+        "lemming",
+        "It scores 20 × 10 = 200, against 180 and 160. A pit is not a hit, and we never said that we wanted "
+        "him to finish.",
+        choices=("steady", "bruiser", "lemming"),
+    ),
+    mutate,
+    next_generation,
+    prediction(
+        "one_level",
+        "Your prediction: one level",
+        "none of it",
+        "A selector is told x and the tick, so it can learn where a detour happens to pay on that level.",
+        choices=("all of it", "about half", "none of it"),
+    ),
+    closing_time,
+]
