@@ -1,6 +1,5 @@
 """Mario, by the rules of the 2009 Mario AI Competition's engine."""
 
-from functools import cache
 from pathlib import Path
 
 from coursekit.core.agent import Agent, PerGame
@@ -22,9 +21,8 @@ def load_agent(path: Path) -> PerGame:
 
 
 def _shipped(name: str) -> PerGame:
-    """Its file is read when it first plays."""
-    agent = cache(lambda: load_agent(SELECTORS / f"{name}.json"))
-    return PerGame(lambda rng, budget: agent().make(rng, budget))
+    """Its file is not read until it plays."""
+    return PerGame(lambda rng, budget: load_agent(SELECTORS / f"{name}.json").make(rng, budget))
 
 
 new_game = Mario

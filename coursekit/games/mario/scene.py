@@ -173,7 +173,18 @@ def strategy_overlay(name: str, colour: str, path: Sequence[Point], target: Poin
     """The strategy in force, named above his head, with its plan and a ring round its nearest target."""
     points = tuple(dict.fromkeys((round(x), round(y)) for x, y in path))
     x, y = points[0]
-    label = Text(x, max(10, y - 36), name, 10, bold=True, fill=colour, layer="strategy", key="strategy")
+    label = Text(
+        x,
+        max(10, y - 36),
+        name,
+        10,
+        bold=True,
+        fill=colour,
+        stroke=NIGHT,
+        thickness=3,
+        layer="strategy",
+        key="strategy",
+    )
     shapes: list[Shape] = [Line(points, stroke=colour, thickness=1.5, layer="plan"), label]
     if target:
         shapes.append(

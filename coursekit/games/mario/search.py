@@ -66,7 +66,9 @@ Tree = Any
 
 
 def new_tree() -> Tree:
-    return np.zeros(1, TREE)[0]
+    tree = np.empty(1, TREE)[0]  # clearing it all would take as long as a short game
+    tree["searches"] = tree["reached"][:] = 0
+    return tree
 
 
 # It is copied into its caller before that is compiled, since a kernel that takes functions cannot be cached.

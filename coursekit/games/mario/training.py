@@ -18,12 +18,13 @@ from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError
 from coursekit.games.mario.fitness import Outcome, Weights, fitness
 from coursekit.games.mario.generator import TYPES
-from coursekit.games.mario.layout import MAX_BODIES, RUNNING, VIEW, WON
+from coursekit.games.mario.layout import BIG, FIERY, MAX_BODIES, RUNNING, SMALL, VIEW, WON
 from coursekit.games.mario.selector import SIZES, WORK
 from coursekit.games.mario.state import level_of
 
 FINAL = 20  # it has as many levels as this many generations
 FIRST_SEED = 10**9  # levels with lower seeds are never trained on, and so are free for testing
+MODES = (SMALL, BIG, FIERY, FIERY)  # he is so seldom hit that he would otherwise never train small
 SLICE = 200  # ticks between returns to Python, where an interrupt is noticed
 LIMITS = {"seed": (0, 10**18), "difficulty": (0, 30), "length": (100, 1500), "levels": (1, 100)}
 
@@ -47,7 +48,7 @@ class Recipe:
         rng = Random(derive_seed(self.seed, "levels", purpose))
         return [
             f"seed={FIRST_SEED + rng.getrandbits(40)} difficulty={self.difficulty} length={self.length} "
-            f"type={rng.choice(TYPES)}"
+            f"type={rng.choice(TYPES)} mode={rng.choice(MODES)}"
             for _ in range(count)
         ]
 

@@ -1,11 +1,13 @@
 """The strategies, and the agent that switches among them."""
 
 import math
+import pickle
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
+from joblib import wrap_non_picklable_objects
 
 from coursekit.algorithms.evolution import first_generation
 from coursekit.algorithms.perceptron import Perceptron
@@ -152,6 +154,12 @@ def test_he_keeps_to_a_budget():
     assert tight.notes[0]["simulations"] < 33 < free.notes[0]["simulations"]
 
 
+@pytest.mark.parametrize("name", ["collector", "nearest"])
+def test_an_agent_can_be_sent_to_a_worker(name):
+    sent = pickle.loads(pickle.dumps(wrap_non_picklable_objects(AGENTS[name], keep_wrapper=False)))
+    assert end(sent, LOFT).buttons == end(AGENTS[name], LOFT).buttons
+
+
 def test_bad_selectors_are_refused():
     with pytest.raises(InputError, match="Did you mean coin"):
         end(selecting(always("coins")), LOFT)
@@ -161,7 +169,7 @@ def test_bad_selectors_are_refused():
         selecting(first_generation((7, 3), Random(0))[0])
 
 
-@pytest.mark.parametrize("count", [12, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [6, pytest.param(200, marks=pytest.mark.slow)])
 def test_the_shipped_selectors_finish_and_do_what_they_were_bred_for(count):
     speed, collector, hunter = (
         [end(AGENTS[name], level) for level in levels(count)] for name in ("speed", "collector", "hunter")

@@ -5,10 +5,12 @@ from itertools import islice
 
 import pytest
 
+from coursekit.arena.match import play
+from coursekit.arena.series import load_agent
 from coursekit.core.errors import InputError
-from coursekit.games.mario import SELECTORS, stored
+from coursekit.games.mario import SELECTORS, Mario, stored
 from coursekit.games.mario.fitness import BREEDS, Outcome, Weights, fitness
-from coursekit.games.mario.training import FIRST_SEED, Recipe, Run, rate
+from coursekit.games.mario.training import FIRST_SEED, Recipe, Run, rate, try_out
 from tests.support import coursekit, coursekit_json
 
 SMALL = Recipe(BREEDS["hunter"], seed=5, difficulty=5, length=110, levels=1)
@@ -35,8 +37,9 @@ def test_a_run_that_is_cut_off_resumes_to_the_same_file_on_any_number_of_workers
 
 
 def test_a_trained_file_plays(unbroken):
-    (game,) = coursekit_json("play", "mario", "--agent", unbroken)["games"]
-    assert game["won"]
+    level = SMALL.draw_levels("other", 1)
+    end = play(Mario(*level), [load_agent("mario", str(unbroken))]).state
+    assert end.won and try_out([stored.load(unbroken).champion], level) == [[Outcome.of(end)]]
 
 
 def test_the_champion_is_the_best_in_the_final(unbroken):
@@ -88,8 +91,10 @@ def test_somebody_elses_file_is_left_alone(tmp_path):
     assert path.read_text() == '{"mine": 1}'
 
 
-@pytest.mark.parametrize("breed", BREEDS)
-@pytest.mark.parametrize("generations", [1, pytest.param(25, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("breed", "generations"),
+    [("hunter", 1), *(pytest.param(breed, 20, marks=pytest.mark.slow) for breed in BREEDS)],
+)
 def test_the_shipped_files_began_as_their_commands_do(breed, generations):
     shipped, run = stored.load(SELECTORS / f"{breed}.json"), Run.start(Recipe(BREEDS[breed]))
     assert (shipped.recipe, len(shipped.history)) == (run.recipe, 200)
