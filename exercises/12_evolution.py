@@ -170,6 +170,8 @@ fitness = Exercise(
 
 SIZES, CHILDREN = (2, 3, 2), 1500
 SHARES = {"every weight": 0.10, "one layer": 0.54, "one weight": 0.36}
+# How near the shares must be to pass after each litter. The last is over four standard deviations.
+MARGINS = (0.017, 0.022, 0.026, 0.028)
 HARMS_PARENT = Mistake(
     "changes the parent",
     "The parent lives on, so copy it first. `list(layers)` is not enough: it shares the inner lists.",
@@ -235,9 +237,13 @@ def kind_of(noise: dict[tuple[int, int], float]) -> str:
 
 
 def mixes_three_kinds(answer: Answer, rng: Random) -> None:
-    litter = [noise for _ in range(4) for noise in litter_noise(answer, rng.getrandbits(32), 0.5, CHILDREN)]
-    shares = {kind: count / len(litter) for kind, count in Counter(map(kind_of, litter)).items()}
-    if any(abs(shares.get(kind, 0) - share) > 0.028 for kind, share in SHARES.items()):  # over 4 deviations
+    litter: list[dict[tuple[int, int], float]] = []
+    for margin in MARGINS:
+        litter += litter_noise(answer, rng.getrandbits(32), 0.5, CHILDREN)
+        shares = {kind: count / len(litter) for kind, count in Counter(map(kind_of, litter)).items()}
+        if all(abs(shares.get(kind, 0) - share) <= margin for kind, share in SHARES.items()):
+            break
+    else:
         found = ", ".join(f"{kind} in {shares.get(kind, 0):.0%}" for kind in SHARES)
         layer = shares.get("one layer", 0)
         clues = [(abs(layer - 0.44) < 0.023, NOT_ADDED_UP), (abs(layer - 0.9 * 0.54) < 0.023, TWO_DRAWS)]
@@ -503,9 +509,9 @@ EXERCISES = [
     prediction(
         "one_level",
         "Your prediction: one level",
-        "none of it",
+        "little or none",
         "A selector is told x and the tick, so it can learn where a detour happens to pay on that level.",
-        choices=("all of it", "about half", "none of it"),
+        choices=("all of it", "about half", "little or none"),
     ),
     closing_time,
 ]

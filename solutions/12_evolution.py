@@ -65,8 +65,8 @@ lab.compare({name: selecting(always(name)) for name in ("speed", "coin", "enemy"
 # coins `speed` picks up by accident.
 #
 # It is a little surprising that `always("enemy")` gets anywhere at all. The thesis bred a hunter that
-# finished one game in twenty, since with no enemy to chase it had no reason to move. Ours has three
-# safety rails, whatever its selector says:
+# finished one game in twenty, and its strategies simply stood still when they had no target. Ours have
+# three safety rails, whatever the selector says:
 #
 # - With no target, or no safe way to it, he uses `speed`.
 # - A plan must reach its goal *and then land unhurt*. A coin over a pit is not a bargain.
@@ -106,12 +106,12 @@ mario.watch(vandal, on=lab.SHOWGROUND, title="The vandal")
 #
 # ## A network that chooses
 #
-# A selector is told eight numbers, its **senses**. Here are three moments from that level.
+# A selector is told eight numbers, its **senses**. Here are three quiet moments from that level.
 
 # %%
-moments = lab.moments()
-no_enemy = [senses for senses in moments if not senses.enemies]
-for senses in no_enemy[:: len(no_enemy) // 3][:3]:
+quiet = [senses for senses in lab.moments() if not (senses.coins or senses.enemies)]
+moments = quiet[0], quiet[len(quiet) // 2], quiet[-1]
+for senses in moments:
     print(*(f"{name}={value:.0f}" for name, value in senses._asdict().items()))
 
 # %% [markdown]
@@ -121,19 +121,19 @@ for senses in no_enemy[:: len(no_enemy) // 3][:3]:
 # and 1. There is one output for each strategy, and the highest wins.
 #
 # That makes 20 × 9 + 3 × 21 = 243 weights, and they are the whole of its personality. Let's draw them
-# at random. With no enemy in view the distance is infinite, so the thesis passed in the largest number
+# at random. With nothing in view a distance is infinite, so the thesis passed in the largest number
 # that it could. We'll settle for a billion.
 
 # %%
 from coursekit.algorithms.perceptron import Perceptron
 
 network = Perceptron.random((8, 20, 3), np.random.default_rng(1))
-for senses in no_enemy[:: len(no_enemy) // 3][:3]:
+for senses in moments:
     print(network(np.minimum(senses, 1e9)))
 
 # %% [markdown]
-# Notice that three different moments get exactly the same answer. One huge input drowns the other
-# seven, and jams every output against its limit: the network is **saturated**. Even x, in the
+# Notice that three different moments get exactly the same answer. The huge inputs drown all the
+# others, and jam every output against its limit: the network is **saturated**. Even x, in the
 # thousands, would shout down a mode of 0, 1 or 2.
 #
 # So we give each sense a range, and put them all on one scale. `(value - low) / (high - low)` is the
@@ -169,7 +169,7 @@ check("rescale", rescale)
 from coursekit.games.mario.strategies import HIGH, LOW
 
 my_rescale = check.mine("rescale")
-for senses in no_enemy[:: len(no_enemy) // 3][:3]:
+for senses in moments:
     print(network(np.array(list(map(my_rescale, senses, LOW, HIGH)))).round(2))
 
 # %% [markdown]
@@ -308,9 +308,9 @@ check("mutate", mutate)
 lab.show_mutants(check.mine("mutate"), spreads=(0.03, 0.3, 3))
 
 # %% [markdown]
-# Notice the dots, one for each child. At 0.03 they are all but clones, and there is nothing to choose
-# between. At 3, many are strangers. We use 0.3, where most have a family resemblance and some have
-# ideas of their own.
+# Notice the dots, one for each child. Every row has a crowd near 0, since many mutations change no
+# decision at all. At 0.03 that is nearly everyone, and there is little to choose between. At 3, many
+# are strangers to their parents. We use 0.3.
 #
 # ## Selection
 #
@@ -357,9 +357,12 @@ breeder = lab.Breeder(*map(check.mine, ("fitness", "mutate", "next_generation"))
 my_hunter = breeder.breed(Weights(kills=25, speed=20, finish=500, hits=50))
 
 # %% [markdown]
-# Notice how early the kills rise. With only three strategies to choose from, one of 20 random networks
-# is usually a fair hunter already, and its family soon takes over. The search does the athletics, and
-# evolution has only to supply the taste.
+# Notice that even generation 0 kills more than speed alone does. With only three strategies to choose
+# from, some random networks are fair hunters already: the search does the athletics, and evolution has
+# only to supply the taste. Notice the stumbles too. One level is a noisy exam, and sometimes the wrong
+# family wins it.
+#
+# To meet the champion, run `mario.watch(selecting(my_hunter), on=lab.SHOWGROUND)`.
 #
 # ## Your own kennel
 #
@@ -381,15 +384,15 @@ kennel
 #
 # We breed on one level for ten generations, and the winner's fitness there goes up. How much of that
 # gain will it keep on levels that it has never seen? Choose `"all of it"`, `"about half"` or
-# `"none of it"`.
+# `"little or none"`.
 
 # %%
-one_level = "none of it"  # SOLUTION
+one_level = "little or none"  # SOLUTION
 check("one_level", one_level)
 
 # %% tags=["spoiler"]
 all_rounder = Weights(kills=20, coins=10, speed=30, finish=200, hits=50)
-lab.Breeder().overfit(all_rounder, seed=0)
+lab.Breeder().overfit(all_rounder, seed=5)
 
 # %% [markdown]
 # Notice the blue line in both panels. On the left it can never fall, since the best always survives
@@ -397,8 +400,8 @@ lab.Breeder().overfit(all_rounder, seed=0)
 # Fitting the accidents of your training data is called **overfitting**, and the only way to see it is
 # to test on something that took no part in training.
 #
-# One run is an anecdote, so try other seeds. Over seeds 0 to 9, the blue line gains 15 points at home
-# on average, and loses 2 away. It beats the orange one at home nine times, and away only four.
+# One run is an anecdote, so try other seeds. Over seeds 0 to 9, the blue line gains 24 points at home
+# on average, and *loses* 14 away. It ends above the orange one at home every time, and away only twice.
 #
 # ## Was it worth it?
 #
@@ -417,9 +420,13 @@ lab.compare({"collector": "collector", "hunter": "hunter", "rule": selecting(nea
 
 # %% [markdown]
 # Notice that the rule gets about as many coins as the collector, and about as many kills as the
-# hunter. What the bred ones gain is time: each skips what it is not paid for. That is a modest prize
-# for 12,000 games. The real one is that nobody had to think of the rule. Change the prices, and you
-# get another specialist.
+# hunter. What the bred ones gain is time: each skips what it is not paid for. Now look back at the
+# very first chart. At their own jobs, after 12,000 games each, they are about as good as
+# `always("coin")` and `always("enemy")`! With good strategies and simple wishes, there was little
+# left to learn.
+#
+# So always try the dull baseline. What evolution buys you is that nobody has to think of the rule:
+# change the prices, and you get another specialist.
 #
 # ## Nothing here is about Mario
 #

@@ -14,22 +14,37 @@ from coursekit.algorithms import evolution
 from coursekit.algorithms.perceptron import Perceptron
 from coursekit.arena.match import play
 from coursekit.games.mario import Mario, selecting
+from coursekit.games.mario.files import read_level
 from coursekit.games.mario.fitness import Outcome, Weights, fitness
 from coursekit.games.mario.selector import SIZES, constant, nearest_first
 from coursekit.games.mario.strategies import HIGH, LOW, Senses, rescale
-from coursekit.games.mario.training import Recipe, play_level, try_out
+from coursekit.games.mario.training import play_level, try_out
 from coursekit.labs import common
 from coursekit.labs.common import Player, agent_for
 from coursekit.views import charts
 from coursekit.views.replay import Replay
 from coursekit.views.stage import Explorer
 
-LENGTH, DIFFICULTY, GENERATIONS = 170, 4, 10
-UNSEEN = [f"seed={500 + n} difficulty={DIFFICULTY} length={LENGTH}" for n in range(evolution.POPULATION)]
+LENGTH, DIFFICULTY, GENERATIONS, FINAL_LEVELS = 170, 4, 10, 10
+FEWEST_COINS, FEWEST_ENEMIES = 10, 4
 SHOWGROUND = "seed=28 difficulty=4 length=150"
 SLIDERS = {"kills": (0, 50), "coins": (10, 50), "speed": (20, 100), "finish": (500, 1000), "hits": (50, 200)}
 
 get_ready = partial(common.get_ready, "mario.training")
+
+
+def fresh_levels(count: int, seed: object) -> list[str]:
+    """Only those with plenty of coins and enemies, since an empty level gives every network the same mark."""
+    rng, levels = Random(f"levels {seed}"), list[str]()
+    while len(levels) < count:
+        level = f"seed={rng.getrandbits(40)} difficulty={DIFFICULTY} length={LENGTH}"
+        symbols = "".join(read_level(level).rows)
+        if symbols.count("o") >= FEWEST_COINS and sum(map(symbols.count, "gGrRkK")) >= FEWEST_ENEMIES:
+            levels.append(level)
+    return levels
+
+
+UNSEEN = fresh_levels(evolution.POPULATION, "unseen")
 
 
 def outcomes(player: Player, levels: Sequence[str] = UNSEEN) -> list[Outcome]:
@@ -99,19 +114,26 @@ class Breeder:
             population = self.next_generation(population, scores, child_of)
             yield population
 
+    def champion(self, population: Sequence[Perceptron], weights: Weights) -> Perceptron:
+        """The best of the survivors over several levels, since the winner of one may just be lucky."""
+        survivors = population[: int(evolution.KEPT * len(population))]
+        final = try_out(survivors, fresh_levels(FINAL_LEVELS, "final"))
+        scores = [fmean(self.fitness(game, weights) for game in games) for games in final]
+        return survivors[scores.index(max(scores))]
+
     def breed(self, weights: Weights, generations: int = GENERATIONS, seed: int = 0) -> Perceptron:
-        """Evolve under a live chart of the population on unseen levels. Returns the last winner."""
+        """Evolve under a live chart of the population on unseen levels. Returns the champion."""
         history: list[list[Outcome]] = []
-        winners: list[Perceptron] = []
+        populations: list[list[Perceptron]] = []
 
         def stages() -> Iterator[Callable[[], charts.Chart]]:
             for population in self.generations(weights, fresh_levels(generations, seed), seed):
-                winners.append(population[0])
+                populations.append(population)
                 history.append(list(map(_outcome, population, UNSEEN)))
                 yield partial(_progress_chart, history, generations)
 
         charts.live(stages())
-        return winners[-1]
+        return self.champion(populations[-1], weights)
 
     def overfit(self, weights: Weights, generations: int = GENERATIONS, seed: int = 0) -> None:
         """Breed on one level, and on a new one each time, and test both winners at home and away."""
@@ -141,10 +163,6 @@ class Breeder:
             next(populations)  # it has no winner yet
             for population in populations:
                 yield name, *marks(population[0])
-
-
-def fresh_levels(count: int, seed: int) -> list[str]:
-    return Recipe(Weights(), seed, DIFFICULTY, LENGTH).draw_levels("lesson", count)
 
 
 def _outcome(network: Perceptron, level: str) -> Outcome:
@@ -194,7 +212,8 @@ class Kennel(Explorer):
         try:
             populations = self.breeder.generations(weights, fresh_levels(GENERATIONS, seed), seed)
             for number, population in enumerate(populations):
-                self.button.description, self.champion = f"{number} of {GENERATIONS}", population[0]
+                self.button.description, latest = f"{number} of {GENERATIONS}", population
+            self.champion = self.breeder.champion(latest, weights)
             self._present(", ".join(f"{name} {value}" for name, value in vars(weights).items()))
             self.refresh()
         finally:

@@ -1,0 +1,78 @@
+"""What lesson 12 says about its demonstrations."""
+
+from functools import cache
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+from coursekit.algorithms.perceptron import Perceptron
+from coursekit.arena.match import play
+from coursekit.games.mario import Mario, selecting
+from coursekit.games.mario.fitness import Weights
+from coursekit.games.mario.layout import LOOK_BRICK
+from coursekit.games.mario.selector import always
+from coursekit.labs import mario_breeding as lab
+from tests.support import exercise_named, lesson_code, run_source
+
+ALL_ROUNDER = Weights(kills=20, coins=10, speed=30, finish=200, hits=50)
+
+
+def means(player):
+    kills, coins, _, ticks, _, _ = np.mean(lab.outcomes(player, lab.UNSEEN[:8]), axis=0)
+    return coins, kills, ticks
+
+
+@cache
+def dull(name):
+    return means(selecting(always(name)))
+
+
+def test_each_strategy_wins_its_own_panel():
+    coins, kills, ticks = np.transpose([dull(name) for name in ("speed", "coin", "enemy")])
+    assert (ticks.argmin(), coins.argmax(), kills.argmax()) == (0, 1, 2)
+
+
+def test_the_vandal_hits_nearly_every_brick():
+    lesson, _ = exercise_named("closing_time")
+    setup, cell = (
+        next(c for c in lesson_code(lesson, True) if word in c) for word in ("import math", "vandalism")
+    )
+    imports = setup.partition("check =")[0] + "from coursekit.games.mario.selector import always\n"
+    vandal = run_source(imports + cell.partition("mario.watch")[0])["vandal"]
+    end = play(Mario(lab.SHOWGROUND), [vandal]).state
+    sites = end.level.record["sites"]
+    changed = np.unpackbits(end.record()["core"]["changed"], bitorder="little")
+    assert end.won and not end.hits and changed[sites["change"][sites["look"] == LOOK_BRICK]].mean() > 0.8
+
+
+def test_huge_inputs_saturate_the_network():
+    network = Perceptron.random((8, 20, 3), np.random.default_rng(1))
+    quiet = [senses for senses in lab.moments() if not (senses.coins or senses.enemies)]
+    assert len(quiet) > 10 and len({tuple(network(np.minimum(senses, 1e9))) for senses in quiet}) == 1
+
+
+def test_the_rule_gets_about_as_much_but_takes_longer():
+    collector, hunter, rule = map(means, ("collector", "hunter", "nearest"))
+    assert rule[:2] == pytest.approx((collector[0], hunter[1]), rel=0.1)
+    assert rule[2] > max(collector[2], hunter[2])
+    assert (collector[0], hunter[1]) == pytest.approx((dull("coin")[0], dull("enemy")[1]), rel=0.1)
+
+
+@pytest.mark.parametrize("prize", ["kills", pytest.param("coins", marks=pytest.mark.slow)])
+def test_the_sliders_breed_a_specialist(prize):
+    kennel = lab.Kennel()
+    kennel.sliders["coins"].value = 0
+    kennel.sliders[prize].value = 25
+    kennel.button.click()
+    place = ("coins", "kills").index(prize)
+    assert means(selecting(kennel.champion))[place] > 0.9 * dull(("coin", "enemy")[place])[place]
+    assert kennel.results.value.count("<tr>") == 3 and f"{prize} 25" in kennel.stage.replay.title
+
+
+@pytest.mark.slow
+def test_one_level_gains_at_home_and_not_away():
+    runs = [[marks for _, *marks in lab.Breeder().home_and_away(ALL_ROUNDER, 10, seed)] for seed in range(10)]
+    first, last, rival = (np.array(runs)[:, generation] for generation in (0, 9, 19))
+    assert [round(fmean(gains)) for gains in (last - first).T] == [24, -14]
+    assert (last > rival).sum(axis=0).tolist() == [10, 2]
