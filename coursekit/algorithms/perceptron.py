@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
+Layers = list[tuple[Array, Array]]  # each one's weights and biases
 
 
 class Perceptron:
@@ -37,27 +38,46 @@ class Perceptron:
             start += block.size
 
     def activations(self, inputs: Array) -> list[Array]:
-        """Every layer's values, from the inputs to the outputs."""
-        values = [inputs]
-        *hidden, (last_weights, last_biases) = self.layers()
-        for weights, biases in hidden:
-            values.append(np.maximum(values[-1] @ weights + biases, 0))
-        return [*values, np.tanh(values[-1] @ last_weights + last_biases)]
+        return forward(list(self.layers()), inputs)
 
     def __call__(self, inputs: Array) -> Array:
         return self.activations(inputs)[-1]
 
     def gradient(self, inputs: Array, targets: Array) -> tuple[float, Array]:
         """The mean squared error on a batch with one example in each row, and its slope."""
-        *values, outputs = self.activations(inputs)
-        error = outputs - targets
-        blame = (2 * error / error.size * (1 - outputs**2)).astype(outputs.dtype)
-        slopes: list[Array] = []
-        for (weights, _), below in reversed(list(zip(self.layers(), values, strict=True))):
-            slopes = [(below.T @ blame).ravel(), blame.sum(axis=0), *slopes]
-            if below is not inputs:
-                blame = (blame @ weights.T) * (below > 0)
-        return float(np.mean(error**2)), np.concatenate(slopes)
+        values = self.activations(inputs)
+        slopes = backward(list(self.layers()), values, targets)
+        return float(np.mean((values[-1] - targets) ** 2)), flattened(slopes)
+
+
+def forward(layers: Layers, inputs: Array) -> list[Array]:
+    """Every layer's values, from the inputs to the outputs."""
+    values = [inputs]
+    *hidden, (last_weights, last_biases) = layers
+    for weights, biases in hidden:
+        values.append(np.maximum(values[-1] @ weights + biases, 0))
+    return [*values, np.tanh(values[-1] @ last_weights + last_biases)]
+
+
+def backward(layers: Layers, values: Sequence[Array], targets: Array) -> Layers:
+    """Back-propagation: the slope of the mean squared error, for each layer's weights and biases."""
+    outputs = values[-1]
+    blame = (2 * (outputs - targets) / outputs.size * (1 - outputs**2)).astype(outputs.dtype)
+    slopes = []
+    for i in reversed(range(len(layers))):
+        slopes.append((values[i].T @ blame, blame.sum(axis=0)))
+        if i:
+            blame = (blame @ layers[i][0].T) * (values[i] > 0)
+    return slopes[::-1]
+
+
+def descend(layers: Layers, slopes: Layers, rate: float) -> Layers:
+    """One step of plain gradient descent."""
+    return [(w - rate * dw, b - rate * db) for (w, b), (dw, db) in zip(layers, slopes, strict=True)]
+
+
+def flattened(layers: Layers) -> Array:
+    return np.concatenate([part.ravel() for layer in layers for part in layer])
 
 
 def parameter_count(sizes: Sequence[int]) -> int:

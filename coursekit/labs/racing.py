@@ -107,10 +107,10 @@ def watch(
     return Replay(scenes, title, per_second=1 / TICK / FILMED, autoplay=True, poster=len(scenes) // 3)
 
 
-def spun(on: str = "paddock", angle: float = 1.5) -> State:
-    """A car that is sliding toward the barrier, nose first."""
+def placed(on: str, distance: float, offset: float = 0, angle: float = 0, speed: float = 0) -> State:
+    """A lone car, somewhere on a track."""
     get_ready()
-    return State.on_the_grid(Racing(on).circuit, [0]).placed(0, 20, 2, angle, speed=9)
+    return State.on_the_grid(Racing(on).circuit, [0]).placed(0, distance, offset, angle, speed)
 
 
 def paths(drivers: Mapping[str, Player], on: str = "paddock", seconds: float = math.inf) -> Scene:
@@ -125,6 +125,14 @@ def paths(drivers: Mapping[str, Player], on: str = "paddock", seconds: float = m
         shapes += [Text(car.x, car.y, "×", 16 * pen, fill=WHITE, bold=True) for car in slips]
         legend.append((f"{name} ({cars[-1].best_lap:.1f} s)" if cars[-1].laps else name, colour))
     return picture.plus(shapes, legend=tuple(legend))
+
+
+def offsets(drivers: Mapping[str, Player], on: str | State, seconds: float) -> charts.Chart:
+    lines = {
+        name: [s.cars[0].offset for s in drive(driver, on, seconds)[1]] for name, driver in drivers.items()
+    }
+    times = [TICK * tick for tick in range(max(map(len, lines.values())))]
+    return charts.curves("Seconds", times, {"Metres right of the centre line": lines}, ylim=None)
 
 
 def speeds(drivers: Mapping[str, Player], on: str = "paddock") -> charts.Chart:

@@ -126,7 +126,11 @@ class SensorPanel(Explorer):
         here, foot, middle, nose = sketches.on_map(
             seen, [(0, 0), seen.point(0), seen.point(seen.sensors.distance), (12, 0)]
         )
-        shapes: list[Shape] = [scene.road(state.circuit.track), *sketches.sight(seen, NEAR_SIGHT)]
+        shapes: list[Shape] = [
+            *scene.scenery(state.circuit.track),
+            scene.road(state.circuit.track),
+            *sketches.sight(seen, NEAR_SIGHT),
+        ]
         shapes += [Line((here, foot), stroke=ORANGE, thickness=0.3), Circle(*middle, 0.8, fill=YELLOW)]
         shapes += [*arrow(here, nose, WHITE, 0.25), *scene.car_shapes(car, 0)]
         caption = ", ".join(f"{name} {value:+.2f}" for name, value in seen.sensors._asdict().items())
@@ -135,7 +139,7 @@ class SensorPanel(Explorer):
             ("heading", WHITE),
             ("the road in sight, and the middle of its bend", YELLOW),
         )
-        picture = Scene(150, 76, shapes, caption, legend, camera=(car.x - 75, car.y - 38))
+        picture = Scene(130, 66, shapes, caption, legend, camera=(car.x - 65, car.y - 33))
         return Replay([picture], "The four sensors")
 
 

@@ -93,6 +93,18 @@ def curves(x_label: str, xs: Sequence[float], panels: Mapping[str, Samples], **l
         return _finish(figure, panels)
 
 
+def clouds(panels: Mapping[tuple[str, str], Mapping[str, tuple[Any, Any]]]) -> Chart:
+    """For each pair of measures (across, up), a cloud of dots for each contestant's xs and ys."""
+    titles = {up: None for _, up in panels}
+    with _panels(titles, height=3.2, sharey=False) as (figure, all_axes):
+        for axes, ((across, _), named) in zip(all_axes, panels.items(), strict=True):
+            for (name, (xs, ys)), colour, marker in zip(named.items(), palette.SERIES, "ox^", strict=False):
+                axes.scatter(xs, ys, s=10, color=colour, marker=marker, alpha=0.8, linewidths=0.9, label=name)
+            axes.set(xlabel=across)
+        all_axes[0].legend(frameon=False, markerscale=2)
+        return _finish(figure, titles)
+
+
 def live(stages: Iterable[Callable[[], Chart]]) -> None:
     """Show one chart that follows some slow work. Each stage says how to draw it, if there is time to."""
     from IPython.display import DisplayHandle

@@ -8,6 +8,7 @@ from coursekit.games.football import Pitch
 from coursekit.games.routes.road_scene import road_scene
 from coursekit.games.routes.romania import ROMANIA
 from coursekit.labs.painter import GridPainter
+from coursekit.labs.racing_tracks import TrackEditor
 from coursekit.labs.sandbox import EXAMPLE
 from tests.browser.lab import spot
 from tests.support import COURSE, coursekit_json, edited, write_notebook
@@ -198,3 +199,26 @@ def test_mario_runs_and_jumps_by_keyboard(lab):
         lab.page.keyboard.down(key)
     expect(live.locator(".stats")).to_contain_text("time 198")
     expect(lab.run("live.match.history").locator(".jp-OutputArea")).to_contain_text("26")
+
+
+def test_a_car_is_driven_by_keyboard_on_a_track_that_is_edited_by_mouse(lab):
+    write_notebook(
+        lab.folder / "notebooks" / "race.ipynb",
+        "from coursekit.labs import racing, racing_tracks\neditor = "
+        "racing_tracks.TrackEditor(on='oval')\neditor",
+        "racing.play(editor.map)",
+    )
+    lab.open("race.ipynb")
+    editor, frame = lab.run("TrackEditor"), TrackEditor(on="oval").frame
+    expect(editor.locator(".caption")).to_contain_text("665 m", timeout=120_000)
+    lab.page.mouse.move(*spot(editor.locator("canvas"), frame, (135, -55)))
+    lab.page.mouse.down()
+    lab.page.mouse.move(*spot(editor.locator("canvas"), frame, (185, -55)), steps=4)
+    lab.page.mouse.up()
+    expect(editor.locator(".caption")).to_contain_text(re.compile(r"^7\d\d m"))
+    live = lab.run("racing.play")
+    expect(live.locator(".caption")).to_contain_text("Click the board", timeout=120_000)
+    live.locator("canvas").click()
+    for key in ("ArrowUp", "ArrowRight"):
+        lab.page.keyboard.down(key)
+    expect(live.locator(".stats")).to_contain_text("off 1")

@@ -81,11 +81,11 @@ def test_nonsense_earns_nothing_and_breaks_nothing(name):
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 @pytest.mark.parametrize("pick", [0, pytest.param(-1, marks=pytest.mark.slow)])
 def test_feedback_is_the_same_in_process_and_through_a_pipe(lesson, pick, tmp_path):
-    for name in lesson.exercises:
-        source = dedent(WRONG[name][pick][1] if name in WRONG else RIGHT[name][0])
-        marks = mark_cells(numbered([source]), lesson.file("exercises"), tmp_path, seed=7)
-        piped = next(mark for mark in marks if mark.exercise.name == name)
-        assert as_text(piped) == as_text(mark_source(name, source, seed=7))
+    source = "\n".join(
+        dedent(WRONG[name][pick][1] if name in WRONG else RIGHT[name][0]) for name in lesson.exercises
+    )
+    for piped in mark_cells(numbered([source]), lesson.file("exercises"), tmp_path, seed=7):
+        assert as_text(piped) == as_text(mark_source(piped.exercise.name, source, seed=7))
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons[1:], ids=lambda lesson: lesson.name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
-from coursekit.core.errors import InputError
+from coursekit.core.errors import InputError, unknown
 from coursekit.games.racing.generator import generate
 from coursekit.games.racing.layout import MAX_CARS
 from coursekit.games.racing.track import Track
@@ -16,7 +16,7 @@ SETTINGS = {"cars": (1, MAX_CARS), "laps": (1, 50), "seed": (0, 10**15), "length
 FIELD = re.compile(r"\b(\w{1,20}) ?= ?([^\s,;\"]+)")
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m"
-COLUMNS = {"x": r"x(?![a-z])", "y": r"y(?![a-z])", "right": r".*right|radius|r(?![a-z])", "left": r".*left"}
+COLUMNS = (r"x(?![a-z])", r"y(?![a-z])", r".*right|radius|r(?![a-z])", r".*left")  # by their titles
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ def read_circuit(text: str) -> Circuit:
     settings = dict(_settings(lines))
     race = {key: settings[key] for key in ("cars", "laps") if key in settings}
     name = FIELD.sub("", text[:500]).strip('\ufeff#,;" \t\r\n').lower()
+    if name in ("", *track_names()) and (others := dict(FIELD.findall(text[:500].lower())).keys() - SETTINGS):
+        raise InputError(f"line 1: {unknown('setting', min(others), SETTINGS)}")
     if name in track_names():
         lines = files(__package__).joinpath("tracks", f"{name}.csv").read_text(encoding="utf-8").splitlines()
     elif not name and "seed" in settings:
@@ -73,12 +75,9 @@ def _plan(lines: list[str]) -> list[tuple[float, float, float, float]]:
     for number, line in enumerate(lines, start=1):
         cells = _cells(line, number)
         numeric = [bool(NUMBER.fullmatch(cell)) for cell in cells]
-        if (
-            not cells
-            or line.lstrip(' "').startswith("#")
-            or not (rows or sum(numeric) > len(cells) / 2 > 0.5)
-        ):
-            order = order if rows else _order(cells) or order  # a title, a comment or the header
+        is_title = not rows and sum(numeric) < max(2, sum(map(bool, cells)) / 2)
+        if not cells or is_title or line.lstrip(' "').startswith("#"):
+            order = order if rows else _order(cells, number) or order
             continue
         if not all(numeric):
             raise InputError(f"line {number}: {cells[numeric.index(False)][:30]!r} is not a number.")
@@ -110,8 +109,13 @@ def _cells(line: str, number: int) -> list[str]:
     return cells
 
 
-def _order(titles: list[str]) -> list[int]:
+def _order(titles: list[str], number: int) -> list[int]:
     """Where x, y and the widths stand, if these are the columns' titles."""
-    titles = [title.lstrip("# ").lower() for title in titles]
-    order = [i for pattern in COLUMNS.values() for i, title in enumerate(titles) if re.match(pattern, title)]
-    return order if sorted(order) == list(range(len(titles))) and len(order) >= 3 else []
+    titles = [title.lstrip("# ").lower() for title in titles if title != "#"]
+    places = [[i for i, title in enumerate(titles) if re.match(pattern, title)] for pattern in COLUMNS]
+    if not (places[0] and places[1]):
+        return []
+    order = [i for found in places for i in found]
+    if sorted(order) != list(range(len(titles))) or len(order) < 3:
+        raise InputError(f"line {number}: the columns must be x, y, and either radius, or right and left.")
+    return order

@@ -66,6 +66,12 @@ def rule_of_thumb(sensors: Any) -> Any:
     return np.column_stack([np.clip(np.arctan(WHEELBASE * curvature) / LOCK, -1, 1), speed])
 
 
+def instructor(seen: Observation) -> Controls:
+    """A driver who goes by the rule of thumb."""
+    steering, speed = rule_of_thumb([seen.sensors])[0].tolist()
+    return steering, speed
+
+
 def generated(count: int, rng: np.random.Generator) -> Examples:
     """The first stage: made-up readings from each sensor's whole range, the small values most often."""
     size = rng.random((count, 3)) ** [1, 3, 2] * [1.3, np.pi, np.pi]

@@ -12,9 +12,10 @@ from coursekit.games.racing.layout import VERGE
 from coursekit.games.racing.state import Car, State
 from coursekit.games.racing.track import Track
 
-WIDTH, HEIGHT, INSET = 176.0, 110.0, 30.0
-LEAD = 26.0  # the view is centred this far ahead of the car
-ROAD, COLOURS = "#2c3a55", (*SERIES, WHITE, "#b9793a")
+WIDTH, HEIGHT, INSET = 176.0, 98.0, 28.0
+LEAD = 22.0  # the view is centred this far ahead of the car
+FIELD, BUSH, ROAD = "#122a30", "#19403f", "#2c3a55"
+COLOURS = (*SERIES, WHITE, "#b9793a")
 BODY = ((-1, -0.95), (2.6, -0.95), (3.7, -0.45), (3.7, 0.45), (2.6, 0.95), (-1, 0.95))
 WINDOW = ((0.9, -0.65), (2, -0.55), (2, 0.55), (0.9, 0.65))
 
@@ -24,7 +25,7 @@ def draw(state: State) -> Scene:
     followed = me if not me.finished or not state.racing else state.cars[state.racing[0]]
     left = round(followed.x + LEAD * math.cos(followed.heading) - WIDTH / 2, 2)
     top = round(followed.y + LEAD * math.sin(followed.heading) - HEIGHT / 2, 2)
-    shapes: list[Shape] = [road(track)]
+    shapes: list[Shape] = [*scenery(track), road(track)]
     for i, car in enumerate(state.cars):
         shapes += [] if car.finished and state.racing else car_shapes(car, i)
     stats = {
@@ -57,6 +58,19 @@ def road(track: Track) -> Stamp:
     shapes.append(Line(_loop(track.line()), dashed=True, stroke=SLATE, thickness=0.3))
     shapes.append(Line(points([track.line(-left)[0], track.line(right)[0]]), stroke=WHITE, thickness=0.9))
     return Stamp(Drawing(shapes), 0, 0)
+
+
+@lru_cache(maxsize=32)
+def scenery(track: Track) -> tuple[Shape, ...]:
+    """Fields, with bushes by the road, without which a straight would give no sense of speed."""
+    rng, line = np.random.default_rng(0), track.line()
+    spots = (line + rng.normal(0, 30, line.shape))[:: 1 + len(line) // 400].round(1).tolist()
+    bushes = [Circle(x, y, round(rng.uniform(0.8, 2.2), 1), fill=BUSH) for x, y in spots]
+    (left, top), (width, height) = (
+        (line.min(axis=0) - WIDTH).tolist(),
+        (np.ptp(line, axis=0) + 2 * WIDTH).tolist(),
+    )
+    return Rect(left, top, width, height, fill=FIELD), Stamp(Drawing(bushes), 0, 0)
 
 
 def car_shapes(car: Car, number: int) -> list[Shape]:

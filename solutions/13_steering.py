@@ -1,0 +1,455 @@
+# %% [markdown]
+# # 13 · Mirror, signal, manoeuvre
+#
+# Every agent that you have built so far has thought hard. It searched, or it practised for
+# thousands of games. The cars below do neither. Each looks at the road, does a few lines of school
+# geometry, and turns the wheel.
+#
+# This is how most opponents in real video games work, and today is your driving course. **How far
+# can you get with no planning at all, and what is the first thing that goes wrong?**
+#
+# *About 85 minutes. You need sine, cosine and Pythagoras, and none of the earlier lessons but 00.*
+
+# %%
+import math
+
+import numpy as np
+
+import coursekit
+from coursekit.games.racing import piloting
+from coursekit.games.racing.behaviours import steering, steering_for
+from coursekit.labs import racing, racing_tracks
+
+check = coursekit.lesson("13")
+racing.get_ready()
+
+# %%
+traffic = [piloting(steering, top_speed=speed) for speed in (17, 15, 14, 13, 11)]
+racing.watch(["states", *traffic], seconds=35, title="From last to first")
+
+# %% [markdown]
+# Notice the word above the blue car. It is always doing exactly one thing, and it changes its mind
+# only now and then. We shall build it from the wheels up.
+#
+# ## Take the wheel
+#
+# Click the picture and drive a lap. Try taking the first bend flat out.
+
+# %%
+racing.play()
+
+# %% [markdown]
+# Notice that the car did not skid or spin. It just went wide, however hard you steered. Tyres can
+# push a car by at most 9.81 m/s², and turning and braking have to share that. A circle of radius $R$
+# at speed $v$ takes $v^2/R$ of it.
+#
+# Straight roads have an infinite radius, which is awkward, so we use the **curvature**, $1/R$. It is
+# 0 on a straight, positive to the right, and negative to the left.
+#
+# | Word | Here it means |
+# |---|---|
+# | Track | A loop of **nodes**, 5 m apart, each with a radius that says how wide the road is |
+# | Observation | The car's speed, the road ahead, and the cars nearby |
+# | Action | A pair: the steering, from −1 to 1, and the speed that you want, in m/s |
+#
+# ## Mirror: where am I?
+#
+# A driver does not care about x and y. It cares which way the road goes *compared with the car*.
+# The textbook way to compare two directions is the dot product, but a cosine is the same for left
+# and right, which is rather the point when driving. The cross product knows the side:
+#
+# $$u_x v_x + u_y v_y = |u||v|\cos\theta \qquad\qquad u_x v_y - u_y v_x = |u||v|\sin\theta$$
+#
+# And `math.atan2(s, c)` gives the angle whose sine and cosine are in the ratio `s` to `c`. On a screen
+# y points down, so a positive angle is a turn to the right.
+#
+# ### Exercise 1: left or right?
+# *Warm-up, about 5 minutes.*
+#
+# Return the angle from direction `u` to direction `v`, between −π and π. Each is an `(x, y)` of any
+# length.
+#
+# <!-- hints: signed_angle -->
+
+
+# %%
+def signed_angle(u, v):
+    """How far to turn, from facing along u, to face along v. Right is positive."""
+    # BEGIN SOLUTION
+    cross = u[0] * v[1] - u[1] * v[0]
+    dot = u[0] * v[0] + u[1] * v[1]
+    return math.atan2(cross, dot)
+    # END SOLUTION
+
+
+# %% [markdown] explains="signed_angle"
+# Both products carry the same factor $|u||v|$, and `atan2` uses only their ratio, so nothing needs
+# dividing. Subtracting two compass bearings would work for most of the lap, and then at due west
+# it would ask for a turn of 359°.
+
+# %%
+check("signed_angle", signed_angle)
+
+# %% [markdown]
+# Next, how far are we from the middle of the road? The middle is a chain of segments. Take one, from
+# $a$ to $b$, and write $d = b - a$ and $p = \text{car} - a$.
+#
+# The dot product $p \cdot d$, divided by $d \cdot d$, says how far along the segment the car is: 0 at
+# $a$, and 1 at $b$. Hold that between 0 and 1, and you have the nearest point.
+#
+# ### Exercise 2: off centre
+# *About 10 minutes.*
+#
+# Return the distance from the car to the nearest point of the segment. Make it negative if the car
+# is on the left of someone who drives from `a` to `b`.
+#
+# <!-- hints: offset -->
+
+
+# %%
+def offset(a, b, car):
+    """How far the car is to the right of the segment from a to b."""
+    # BEGIN SOLUTION
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    px, py = car[0] - a[0], car[1] - a[1]
+    share = min(1, max(0, (px * dx + py * dy) / (dx * dx + dy * dy)))
+    distance = math.hypot(px - share * dx, py - share * dy)
+    return distance if dx * py - dy * px >= 0 else -distance
+    # END SOLUTION
+
+
+# %% [markdown] explains="offset"
+# The dot product finds the nearest point, and the cross product says which side. Without the clamp
+# you would measure to an endless line, and a car could be "on" a straight that ended 200 m ago.
+
+# %%
+check("offset", offset)
+
+# %% [markdown]
+# Marvyn Márquez built the opponents of the Cuban game *Rápido y Curioso* on four **sensors**, all made
+# from these two functions. Move the car, and find out what each one measures.
+
+# %%
+racing_tracks.SensorPanel()
+
+# %% [markdown]
+# Notice that `centring` stays at 0 across the middle of the road, and reaches ±1 before the edge
+# does. A sensor is an opinion about what matters. `bend` is how much the next 40 m turn, and
+# `distance` is to the middle of that turn. These four come back in lesson 14.
+#
+# ## Signal: where am I going?
+#
+# Here is the obvious driver. If you are right of the centre, steer left, and the farther out, the
+# harder.
+
+
+# %%
+def centre_seeker(seen):
+    return -0.04 * seen.offset, 15
+
+
+# %% [markdown]
+# ### Predict
+#
+# It starts 2 m off centre on a long straight. What happens? Choose `"it settles"`, `"it weaves"` or
+# `"it circles"`.
+
+# %%
+on_the_straight = "it weaves"  # SOLUTION
+check("on_the_straight", on_the_straight)
+
+# %% tags=["spoiler"]
+off_centre = racing.placed("serpent", distance=-150, offset=2, speed=15)
+racing.offsets({"centre_seeker": centre_seeker}, on=off_centre, seconds=20)
+
+# %% [markdown]
+# Notice the moments when the curve crosses zero. The wheel is straight just then, but the *car* is
+# not. Steering changes your direction, and direction changes your position, so a rule about
+# position alone is a weight on a spring. No choice of number will cure it.
+#
+# Driving instructors know the cure: **look where you want to go**, and not at the end of the
+# bonnet. Pick a point on the centre line, some way off, and drive the circle that reaches it.
+
+# %%
+racing_tracks.pursuit_diagram()
+
+# %% [markdown]
+# Notice the orange triangle. The circle's centre is straight out to the car's side, and the aim is on
+# the circle, so Pythagoras says
+#
+# $$\text{ahead}^2 + (R - \text{aside})^2 = R^2.$$
+#
+# This is called **pure pursuit**. Multiply out the bracket, and the $R^2$ cancels.
+#
+# ### Exercise 3: look where you want to go
+# *About 10 minutes, mostly on paper.*
+#
+# Return the curvature, $1/R$. `aside` is negative for a point on the left, and may be 0.
+#
+# <!-- hints: pursue -->
+
+
+# %%
+def pursue(ahead, aside):
+    """The curvature of the circle that takes the car to this point."""
+    # BEGIN SOLUTION
+    return 2 * aside / (ahead**2 + aside**2)
+    # END SOLUTION
+
+
+# %% [markdown] explains="pursue"
+# `aside` depends on where the car points as well as on where it is. A car that is off centre but
+# already heading back sees its aim straight ahead, and stops turning. That is the damper that the
+# spring lacked.
+
+# %%
+check("pursue", pursue)
+
+# %%
+my_pursue = check.mine("pursue")
+
+
+def chaser(look_ahead, speed=14):
+    return lambda seen: (steering_for(my_pursue(*seen.point(look_ahead))), speed)
+
+
+racing.paths({"6 m": chaser(6), "25 m": chaser(25), "45 m": chaser(45)}, on="paddock")
+
+# %% [markdown]
+# Notice that the farther it looks, the more it cuts the corners. That makes them gentler, until it
+# cuts across the grass. A cross marks each place where a car leaves the road. Keep this in mind
+# for the challenge.
+#
+# Fourteen metres a second is a Sunday drive. Let's put a foot down.
+
+# %%
+racing.watch(chaser(14, speed=50), on="needle", seconds=15, title="Flat out")
+
+# %% [markdown]
+# Notice that the steering was right all the way into the barrier. The mistake was made four
+# seconds earlier, on the straight, when there seemed to be nothing to do.
+#
+# Work backward from the bend. If you allow `cornering` m/s² for turning, you can take a curvature
+# $k$ at $v^2 = \text{cornering} / |k|$. Braking at a steady rate takes $2 \times \text{braking}$ off
+# $v^2$ with every metre. So a bend that is $d$ metres away allows
+#
+# $$v^2 = \frac{\text{cornering}}{|k|} + 2 \times \text{braking} \times d.$$
+#
+# ### Exercise 4: in good time
+# *About 10 minutes.*
+#
+# `bends` lists `(distance, curvature)` for points of the road ahead. Return the highest speed that
+# they all allow, or the car's top speed of 50 if that is lower.
+#
+# <!-- hints: corner_speed -->
+
+
+# %%
+def corner_speed(bends, cornering, braking):
+    """The highest speed from which the car can slow down for everything in sight."""
+    # BEGIN SOLUTION
+    speed = 50
+    for distance, curvature in bends:
+        if curvature != 0:
+            allowed = math.sqrt(cornering / abs(curvature) + 2 * braking * distance)
+            speed = min(speed, allowed)
+    return speed
+    # END SOLUTION
+
+
+# %% [markdown] explains="corner_speed"
+# The bend that decides need be neither the nearest nor the tightest. A hairpin 100 m off can matter
+# more than a kink at 10 m, and less than a corner at 30 m. So we ask them all.
+
+# %%
+check("corner_speed", corner_speed)
+
+# %% [markdown]
+# A rule like these, which turns what is seen straight into a control, is a **steering behaviour**
+# (the name is Craig Reynolds's). Two of them make a whole driver.
+
+# %%
+my_speed = check.mine("corner_speed")
+
+
+def learner(cornering=7, braking=5):
+    def driver(seen):
+        aim = seen.point(4 + 0.4 * seen.speed)  # a faster car looks farther
+        return steering_for(my_pursue(*aim)), my_speed(seen.bends, cornering, braking)
+
+    return driver
+
+
+racing.speeds({"yours": learner()}, on="needle")
+
+# %% [markdown]
+# Notice the shark's fins: a long climb on the engine, and a steep fall on the brakes. Yours lies under
+# the limit because we gave it only 7 and 5 of the 9.81. Why not give it everything?
+
+# %%
+racing.compare(
+    {f"{c} and {b}": learner(c, b) for c, b in [(5, 4), (7, 5), (8, 6), (9.8, 9.8)]}
+)
+
+# %% [markdown]
+# Notice that the greediest is about as slow as the most timid. It spends all its grip on braking, and
+# then spends it all again on turning. A driver with no margin cannot put right even a small mistake.
+#
+# ## Manoeuvre: when it all goes wrong
+#
+# Now the emergency part of your test. Somebody has knocked you into the barrier.
+
+# %%
+crash = racing.placed("paddock", distance=20, offset=3, angle=1.6, speed=12)
+racing.watch(learner(), on=crash, seconds=5, title="Stuck")
+
+# %% [markdown]
+# Notice that it will sit there for ever. We could add a rule, "if you are stuck, reverse". But one
+# tick of reversing frees it, so it goes forward, so it is stuck. It would twitch against the barrier
+# all afternoon.
+#
+# What it lacks is **memory**. It has to know that it is in the middle of something. The smallest
+# memory is a single word, and a driver with one is a **state machine**. Each state has its own
+# behaviours, which we supply. You decide when the word changes.
+#
+# | State | What the car does | When it is wanted |
+# |---|---|---|
+# | `"reverse"` | Backs away, for 1.5 seconds | `facts.stuck`, and `facts.reversals` is below 2 |
+# | `"reset"` | Waits 2.5 seconds to be put back on the road | `facts.stuck`, and two reversals have failed |
+# | `"rejoin"` | Creeps back to the centre | `facts.lost` |
+# | `"overtake"` | Picks a free lane, and speeds up | `facts.held_up` |
+# | `"avoid"` | Picks a free lane | `facts.crowded` |
+# | `"follow"` | Your two behaviours | Otherwise |
+#
+# ### Exercise 5: one thing at a time
+# *About 15 minutes.*
+#
+# Return the next state: the first row of the table that is wanted. But there are two exceptions.
+#
+# - `"reverse"` and `"reset"` run their course. Stay in them while `facts.seconds`, the time so far in
+# this state, is below their length.
+# - When one of them has ended, the car has yet to move forward, so it still counts as stuck. Give it a
+# chance, by skipping the first two rows.
+#
+# <!-- hints: next_state -->
+
+
+# %%
+def next_state(state, facts):
+    """What to be doing in this tick."""
+    # BEGIN SOLUTION
+    lengths = {"reverse": 1.5, "reset": 2.5}
+    if state in lengths:
+        if facts.seconds < lengths[state]:
+            return state
+    elif facts.stuck:
+        return "reverse" if facts.reversals < 2 else "reset"
+    if facts.lost:
+        return "rejoin"
+    if facts.held_up:
+        return "overtake"
+    return "avoid" if facts.crowded else "follow"
+    # END SOLUTION
+
+
+# %% [markdown] explains="next_state"
+# The same facts give different answers in different states, and that is all that memory means here.
+# The reset is a last resort for troubles that we have not thought of. Every shipped game has one.
+
+# %%
+check("next_state", next_state)
+
+# %%
+careful = piloting(learner(), next_state=check.mine("next_state"))
+racing.watch(careful, on=crash, seconds=11, title="Your state machine")
+
+# %% [markdown]
+# Notice the word change from `rejoin` to `reverse` and back. The same machine copes with traffic.
+
+# %%
+racing.watch([careful, *traffic], on="oval", seconds=22, title="In traffic")
+
+# %% [markdown]
+# Notice that nobody planned those passes. They come from one rule meeting another.
+#
+# ## Be the examiner
+#
+# Here is a track to pull about. Can you draw one that puts your driver on the grass? A long straight
+# into a narrow S is a good start. Press **Test drive** to find out, and **Save** to keep it, for
+# `racing.play(editor.map)` or `coursekit play racing --map my-track.csv`.
+
+# %%
+editor = racing_tracks.TrackEditor(careful)
+editor
+
+# %% [markdown]
+# Notice that each failure suggests one more rule, or one more state, and that each new state needs a
+# way in and a way out from all the others. That is where Márquez gave up writing rules, and tried
+# a network. So shall we, next time.
+#
+# | The trouble | The cure |
+# |---|---|
+# | Weaving | Aim at a point ahead |
+# | Running wide | Work backward from every bend, and keep some grip spare |
+# | Twitching | Remember what you are doing |
+#
+# ## Challenge: beat the centre line
+# *Open-ended. Allow 25 minutes.*
+#
+# No car that keeps to the centre line can beat that line's limit. But nobody said that you had to
+# keep to it. Write a whole driver. We time one lap of each of four new tracks, from a rolling start,
+# as a multiple of the centre line's limit. Leaving the road costs 3 seconds, and you are put back.
+#
+# | You may use | It gives |
+# |---|---|
+# | `seen.speed`, `seen.offset`, `seen.bends` | As above |
+# | `seen.point(distance, offset)` | `(ahead, aside)` of any spot on the road |
+# | `seen.edges(distance)` | The offsets of the left and right edges there |
+# | `seen.road.T` | Arrays, for every 5 m: ahead, aside, direction, curvature, room left, room right |
+#
+# There is a point each for **1.10**, **1.00** and **0.95**. `learner()` gets about 1.06, and our
+# solution about **0.89**. See where yours goes with `racing.paths({"mine": my_driver}, on="needle")`.
+#
+# <!-- hints: my_driver -->
+
+
+# %%
+def my_driver(seen):
+    """The steering and the wanted speed."""
+    # BEGIN SOLUTION
+    ahead, aside, direction, _, left, right = seen.road[1:30].T
+    centre, across = ahead + 1j * aside, 1j * np.exp(1j * direction)  # x + iy
+    low, high = -np.minimum(left - 1.3, 4), np.minimum(right - 1.3, 4)
+
+    # How much the line bends at each point, and how shifting the points would change that.
+    bending = (np.diff([-5, 0, *centre], 2) / [1j, *across[:-1]]).real
+    effect = np.diff(np.eye(len(centre) + 2), 2, axis=0)[:, 2:]
+    shifts = np.zeros(len(centre))
+    for _ in range(8):  # bend it least, pulling in the points that leave the road
+        allowed = np.clip(shifts, low, high)
+        strays = allowed != shifts
+        stiffness = effect.T @ effect + np.diag(strays + 1e-4)
+        shifts = np.linalg.solve(stiffness, strays * allowed - effect.T @ bending)
+
+    line = centre + shifts * across
+    steps = np.diff([0, *line])
+    curvatures = np.angle(steps[1:] / steps[:-1]) / abs(steps[1:])
+    distances = np.maximum(0, np.cumsum(abs(steps))[:-1] - 0.25 * seen.speed)
+    aim = line[0 if seen.speed < 20 else 1]
+    turn = pursue(aim.real, aim.imag)
+    bends = [(0, turn), *zip(distances, curvatures, strict=True)]
+    return steering_for(turn), corner_speed(bends, 8.8, 7.2)
+    # END SOLUTION
+
+
+# %% [markdown] explains="my_driver"
+# It lays a springy ruler along the road, starting from the car's own nose, and lets the edges bend
+# it. That gives the line that racing drivers take: wide, then the apex, then wide again. Then it
+# uses `pursue` and `corner_speed` on *that* line, whose bends are gentler. It is a plan after all,
+# though one that is thrown away after a single tick.
+
+# %%
+check("my_driver", my_driver)
+
+# %%
+check.progress()

@@ -1,0 +1,457 @@
+# %% [markdown]
+# # 14 · Do as I do
+#
+# Nobody told the car below about circles, braking distances or apexes. It is 27,000 numbers, and they
+# began as noise. It drove badly, somebody said what it should have done, and the numbers shifted a
+# little. That is all that ever happened to it.
+#
+# **How do you know which way to shift 27,000 numbers at once? And if a pupil copies its teacher
+# almost perfectly, why does it still crash?**
+#
+# *About 90 minutes. You need lesson 13, the network of lesson 12, and the chain rule.*
+
+# %%
+import numpy as np
+
+import coursekit
+from coursekit.games.racing import neural, piloting
+from coursekit.games.racing.neural import instructor
+from coursekit.labs import racing
+from coursekit.labs import racing_school as school
+
+check = coursekit.lesson("14")
+racing.get_ready()
+
+# %%
+racing.watch("champion", on="needle", seconds=34, title="The champion")
+
+# %% [markdown]
+# Notice how it drifts to the outside before the hairpin. It picked that up from its teacher.
+#
+# ## Your turn to teach
+#
+# Today you are a teacher too. Drive **at least one whole lap**, in a style of your own: hug one side,
+# or crawl through the bends. Each finished lap is saved in the folder `my-laps`.
+
+# %%
+racing.play()
+
+# %% [markdown]
+# Every tick of it is an **example**. The **inputs** are the four sensors of lesson 13, and the
+# **targets** are the steering and speed that you chose. All six are scaled to lie near −1 to 1. Run
+# this cell again whenever you have driven more.
+
+# %%
+mine = school.my_laps()
+school.show_examples({"your laps": mine})
+
+# %% [markdown]
+# Notice the hill on the right: quick on the straights, and slower in the bends either way. There is a
+# function hiding in that cloud, and we want a machine that can find it.
+#
+# ## A function with dials on
+#
+# A **layer** is a pair `(weights, biases)`. Each of its units adds up the values before it, each
+# times a weight, and adds a bias. With one example in each row, that is `values @ weights + biases`.
+#
+# Sums of sums are only sums, and could never make a hill. So each hidden unit then passes on only
+# what is positive, which puts a kink in it. The last layer uses `np.tanh` instead, to keep the
+# controls between −1 and 1.
+
+# %%
+untrained = school.new_layers()
+print([(weights.shape, biases.shape) for weights, biases in untrained])
+school.show_network(untrained, neural.inputs([-0.6, 0.1, 0.9, 30]))
+
+# %% [markdown]
+# Notice that about half of the hidden units are dark. Which half depends on the inputs, and that is
+# how one network can behave differently in different places.
+#
+# ### Exercise 1: forward
+# *Warm-up, about 10 minutes.*
+#
+# Return a list of arrays: the inputs, and then the values of each layer in turn, after its kink or
+# its tanh. There may be any number of layers. We shall need the middle ones later.
+#
+# <!-- hints: forward -->
+
+
+# %%
+def forward(layers, inputs):
+    """The values at every stage, from the inputs to the outputs."""
+    # BEGIN SOLUTION
+    values = [inputs]
+    for i, (weights, biases) in enumerate(layers):
+        total = values[-1] @ weights + biases
+        values.append(np.tanh(total) if i == len(layers) - 1 else np.maximum(total, 0))
+    return values
+    # END SOLUTION
+
+
+# %% [markdown] explains="forward"
+# There is no loop over the examples, or over the units. The matrix product does both, and
+# that is most of why networks are quick.
+
+# %%
+check("forward", forward)
+
+# %% [markdown]
+# ## Downhill
+#
+# The **error** is the mean of `(outputs - targets) ** 2`. In lesson 12 we had only a score for a whole
+# game, so we changed weights at random and kept the lucky ones. Here we can do better, and ask of one
+# weight: if you were a little larger, what would happen to the error?
+
+
+# %%
+def slope_by_nudging(layers, examples, nudge=1e-6):
+    """For one weight of the first layer."""
+    errors = []
+    for change in (nudge, -nudge):
+        weights, biases = layers[0]
+        weights = weights.astype(float)  # a copy
+        weights[2, 5] += change
+        errors.append(school.error([(weights, biases), *layers[1:]], examples))
+    return (errors[0] - errors[1]) / (2 * nudge)
+
+
+rulebook = neural.generated(10_000, np.random.default_rng(0))  # examples to practise on
+print(f"{slope_by_nudging(untrained, rulebook):+.3f}")
+
+# %% [markdown]
+# That is the weight's **slope**. If it is positive, a larger weight means a larger error, so we should
+# make it smaller, and the steeper the slope, the more it is worth moving. Doing that to every weight
+# and bias is **gradient descent**.
+#
+# ### Exercise 2: one step down
+# *About 5 minutes.*
+#
+# `slopes` has the same shape as `layers`. Return new layers, in which each number has moved against its
+# slope, by `rate` times that slope. Leave the old ones as they are.
+#
+# <!-- hints: descend -->
+
+
+# %%
+def descend(layers, slopes, rate):
+    """The layers, one step farther downhill."""
+    # BEGIN SOLUTION
+    return [
+        (weights - rate * weight_slopes, biases - rate * bias_slopes)
+        for (weights, biases), (weight_slopes, bias_slopes) in zip(
+            layers, slopes, strict=True
+        )
+    ]
+    # END SOLUTION
+
+
+# %% [markdown] explains="descend"
+# The slopes are true only just here, so the step has to be small. On arrays, `-=` changes the
+# original, and we are about to start several pupils from the same untrained layers.
+
+# %%
+check("descend", descend)
+
+# %% [markdown]
+# ### Predict
+#
+# Nudging takes two forward passes for each number, so one step for the champion would take 54,000
+# passes. The best method known gets the very same slopes. About how many passes' worth of work does it
+# need? Give a number.
+
+# %%
+passes_needed = 3  # SOLUTION
+check("passes_needed", passes_needed)
+
+# %% [markdown]
+# ## Passing the blame
+#
+# Call a unit's **blame** the slope of the error with respect to its total, before the kink or the tanh.
+# Three uses of the chain rule give us everything.
+#
+# **At the outputs.** The error is a mean of $n$ squares, one for each output of each example. The slope
+# of $(y - t)^2$ is $2(y - t)$, and the slope of $y = \tanh$ is $1 - y^2$. So
+#
+# $$\text{blame} = \frac{2\,(y - t)}{n}\,(1 - y^2).$$
+#
+# **From blame to slopes.** A bias is added straight to the total, so its slope is the unit's blame.
+# A weight is multiplied by a value from below first, so its slope is that value times the blame. Both
+# are added up over the examples.
+#
+# **One layer down.** A hidden unit feeds every unit above it, so it collects all their blame, each
+# times the weight between them. But if it was dark, a small change would not have got through, and it
+# gets no blame at all.
+#
+# The shapes tell you how to write each product. Here are some for 64 examples:
+#
+# | Array | Shape |
+# |---|---|
+# | The values below | 64 × 16 |
+# | The weights, and so their slopes | 16 × 2 |
+# | The blame above | 64 × 2 |
+#
+# ### Exercise 3: back-propagation
+# *The heart of the lesson, about 25 minutes.*
+#
+# `values` is what `forward` gave. Return a `(weight slopes, bias slopes)` for each layer, in the
+# order of `layers`. We check yours by nudging.
+#
+# <!-- hints: backward -->
+
+
+# %%
+def backward(layers, values, targets):
+    """The slope of the error for every weight and bias."""
+    # BEGIN SOLUTION
+    outputs = values[-1]
+    blame = 2 * (outputs - targets) / outputs.size * (1 - outputs**2)
+    slopes = []
+    for i in reversed(range(len(layers))):
+        weights, below = layers[i][0], values[i]
+        slopes.append((below.T @ blame, blame.sum(axis=0)))
+        blame = (blame @ weights.T) * (below > 0)
+    return slopes[::-1]
+    # END SOLUTION
+
+
+# %% [markdown] explains="backward"
+# Each layer costs two matrix products, where the forward pass took one. Nudging works out the effect
+# of the upper layers afresh for every weight below them. Blame works it out once, and shares it. The
+# largest networks in the world are trained by this loop.
+
+# %%
+check("backward", backward)
+
+# %%
+forward_, backward_, descend_ = map(check.mine, ("forward", "backward", "descend"))
+slopes = backward_(untrained, forward_(untrained, rulebook[0]), rulebook[1])
+print(f"{slopes[0][0][2, 5]:+.3f}")
+
+# %% [markdown]
+# It is the same slope that nudging gave, and the other 113 came with it. Here is the whole of
+# training. Each step looks at only 64 examples, which gives a rough slope at a small price.
+
+
+# %%
+def train(layers, examples, rate=0.3, steps=3000):
+    """Yields the layers after every hundred steps."""
+    (inputs, targets), rng = examples, np.random.default_rng(0)
+    for step in range(steps):
+        batch = rng.integers(len(inputs), size=64)
+        slopes = backward_(layers, forward_(layers, inputs[batch]), targets[batch])
+        layers = descend_(layers, slopes, rate * (1 - step / steps))  # ever gentler
+        if step % 100 == 99:
+            yield layers
+
+
+def trained(layers, examples, **settings):
+    return list(train(layers, examples, **settings))[-1]
+
+
+runs = {f"rate {rate}": train(untrained, rulebook, rate) for rate in (0.01, 1, 30)}
+graduate = school.follow(runs, rulebook)["rate 1"]
+
+# %% [markdown]
+# Notice that a timid rate crawls, and a bold one leaps over the valley and never comes back.
+#
+# Those examples were made up: random sensor readings, each answered by a rule of thumb that we call the
+# `instructor`. So the graduate has never seen a road. Let's show it one.
+
+# %%
+racing.paths(
+    {"untrained": school.driver(untrained), "graduate": school.driver(graduate)},
+    on="serpent",
+)
+
+# %% [markdown]
+# Notice that it gets round at its first attempt.
+#
+# ## Too good a teacher
+#
+# Made-up examples seem a strange way to learn. Surely a real lap by the instructor would be better?
+# We shall teach five pupils from one. They differ only in the noise that they start from.
+
+# %%
+perfect = school.demonstration(instructor, on="serpent", seconds=90)
+copiers = [trained(school.new_layers(seed), perfect) for seed in range(5)]
+errors = [school.error(layers, perfect) for layers in copiers]
+print(
+    "They all fit their examples better than the graduate:",
+    max(errors) < school.error(graduate, rulebook),
+)
+
+# %% [markdown]
+# ### Predict
+#
+# They now drive the very same track, from the very same start. How many of the five stay on the road?
+# Choose `"all"`, `"some"` or `"none"`.
+
+# %%
+stay_on = "some"  # SOLUTION
+check("stay_on", stay_on)
+
+
+# %% tags=["spoiler"]
+def test_drive(pupils):
+    drivers = {f"{i + 1}": school.driver(layers) for i, layers in enumerate(pupils)}
+    return racing.paths(drivers, on="serpent", seconds=110)
+
+
+test_drive(copiers)
+
+# %% [markdown]
+# Notice where the first crosses are. They are not at the hard parts. Some pupils wander off the
+# *straight*. Compare what the instructor showed them with what one of them met.
+
+# %%
+met = school.demonstration(school.driver(copiers[0]), on="serpent", seconds=5)
+school.show_examples({"the instructor's lap": perfect, "the pupil's first 5 s": met})
+
+# %% [markdown]
+# Notice, on the left, that the instructor's whole lap lies in one small patch. It never strayed, so it never
+# showed how to come back. The pupil makes a tiny error, which takes it somewhere a little strange, where it
+# makes a larger one. A low error on the *teacher's* states says nothing about the *pupil's*.
+#
+# Real instructors know this, which is why they sit in the passenger seat. **The pupil drives, and
+# the teacher says what it should have done.**
+#
+# ### Exercise 4: from the passenger seat
+# *About 10 minutes.*
+#
+# `pupil(state)` and `expert(state)` each give an action. `step(state, action)` gives the next state, or
+# `None` if the drive is over. Let the pupil drive for at most `ticks`. Return a list with a
+# `(state, the expert's action)` for each state in which the pupil had to choose.
+#
+# <!-- hints: corrections -->
+
+
+# %%
+def corrections(pupil, expert, state, step, ticks):
+    """What the expert would have done, wherever the pupil went."""
+    # BEGIN SOLUTION
+    examples = []
+    while state is not None and len(examples) < ticks:
+        examples.append((state, expert(state)))
+        state = step(state, pupil(state))
+    return examples
+    # END SOLUTION
+
+
+# %% [markdown] explains="corrections"
+# The expert's action is written down and never taken. The pupil's is taken and never written down. Swap
+# either, and you are back to copying the teacher's lap, or to teaching the pupil its own mistakes.
+
+# %%
+check("corrections", corrections)
+
+# %% [markdown]
+# We add the corrections to the old examples, so that nothing is forgotten, and train again. Repeating
+# that is called **DAgger**, for *dataset aggregation* (Ross, Gordon and Bagnell, 2011).
+
+# %%
+my_corrections, grid = check.mine("corrections"), racing.placed("serpent", distance=-8)
+
+
+def corrected(layers, examples):
+    pupil = school.driver(layers)
+    lesson = my_corrections(
+        lambda state: pupil.controls(state.observe()),
+        lambda state: instructor(state.observe()),
+        grid,
+        school.step,
+        2500,
+    )
+    return neural.joined([examples, school.as_examples(lesson)])
+
+
+pupils = []
+for seed, layers in enumerate(copiers):
+    examples = perfect
+    for _ in range(2):
+        examples = corrected(layers, examples)
+        layers = trained(school.new_layers(seed), examples)
+    pupils.append(layers)
+test_drive(pupils)
+
+# %% [markdown]
+# Notice that two lessons have cured them all, with the same network and the same teacher. The
+# champion is this loop, forty times over, with a longer sight and a cleverer coach.
+#
+# ## A car that drives like you
+#
+# Now we can use your laps safely. Márquez trained his opponents in two stages: made-up examples first,
+# to cover every situation, and then a player's own laps, for style. We keep a few of the made-up
+# ones in the mixture, as a reminder of what to do near the edge.
+
+# %%
+mixture = neural.joined(
+    [mine, neural.generated(len(mine[0]) // 6, np.random.default_rng(1))]
+)
+double = school.driver(trained(graduate, mixture))
+racing.speeds({"graduate": school.driver(graduate), "your double": double})
+
+# %% [markdown]
+# Notice how your double's speeds have moved away from the graduate's, and toward the hill in your own
+# examples. It knows nothing of other cars, so we put it under last lesson's state machine. The network
+# follows the road, and the rules overtake and recover. That is the thesis's **hybrid**. Race yourself.
+
+# %%
+racing.play(rivals=[piloting(double), "hybrid"], folder="my-races")
+
+# %% [markdown]
+# Notice that it has your habits but not your lapses. When you did different things in the same place, the
+# least error lies in the middle. That is a danger too: teach it to pass a post on the left *and* on the
+# right, and it will drive into the post.
+#
+# | Examples from | They teach | But |
+# |---|---|---|
+# | A perfect lap | The ideal | Never how to recover |
+# | Made-up readings | A little of everything | Hopeless for the champion's 56 inputs |
+# | The pupil's own laps | Just what it gets wrong | The teacher must be there to ask |
+#
+# ## Challenge: twelve questions
+# *Open-ended. Allow 15 minutes.*
+#
+# Teachers are expensive. You may ask the instructor about just **twelve** situations. Return them as a
+# list of `(centring, angle, bend, distance)`. Centring lies from −1 to 1, the two angles from −3.2 to 3.2,
+# and the distance from 0 to 40.
+#
+# We train three pupils on the answers, and let them drive twelve new tracks for 20 seconds, or until
+# they leave the road. The score is their distance, as a share of the instructor's. There is a point each
+# for **60%**, **80%** and **92%**. Twelve moments of a perfect lap get about 40%, and our solution
+# about **99%**.
+#
+# <!-- hints: twelve_questions -->
+
+
+# %%
+def twelve_questions():
+    """The sensor readings that are most worth asking about."""
+    # BEGIN SOLUTION
+    straights = [(0, 0, 0, 20), (0, 0, 0, 40)]
+    rights = [
+        (1, 0, 0, 20),
+        (0, 0.15, 0, 20),
+        (0, 0, 1, 8),
+        (0, 0, 1, 20),
+        (0, 0, 1, 32),
+    ]
+    lefts = [
+        (-centring, -angle, -bend, distance)
+        for centring, angle, bend, distance in rights
+    ]
+    return straights + rights + lefts
+    # END SOLUTION
+
+
+# %% [markdown] explains="twelve_questions"
+# Each question changes one thing from a plain straight, so the pupil can tell which input deserves the
+# credit. Each comes with its mirror image, because a network does not know that left and right are alike.
+# And the mistakes are small ones, of the size that a pupil really makes. Choosing the examples often does
+# more good than enlarging the network.
+
+# %%
+check("twelve_questions", twelve_questions)
+
+# %%
+check.progress()

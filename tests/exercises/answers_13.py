@@ -1,0 +1,106 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+PLAIN = """
+from coursekit.games.racing.behaviours import steering_for
+def my_driver(seen):
+    return steering_for(pursue(*seen.point(4 + 0.4 * seen.speed))), corner_speed(seen.bends, %s)
+"""
+
+RIGHT = {
+    "signed_angle": ["import cmath\ndef signed_angle(u, v): return cmath.phase(complex(*v) / complex(*u))"],
+    "offset": [
+        """
+        def offset(a, b, car):
+            a, b, car = (complex(*point) for point in (a, b, car))
+            local = (car - a) / (b - a) * abs(b - a)
+            beyond = max(0, -local.real, local.real - abs(b - a))
+            return abs(complex(beyond, local.imag)) * (-1 if local.imag < 0 else 1)
+        """
+    ],
+    "on_the_straight": ["on_the_straight = 'it settles'"],
+    "pursue": ["from math import *\ndef pursue(x, y): return 2 * sin(atan2(y, x)) / hypot(x, y)"],
+    "corner_speed": [
+        """
+        import numpy as np
+        def corner_speed(bends, cornering, braking):
+            d, k = np.array(bends).T
+            return np.sqrt(cornering / np.maximum(abs(k), 1e-9) + 2 * braking * d).min().clip(0, 50)
+        """
+    ],
+    "next_state": [
+        """
+        def next_state(state, f):
+            free = state not in ("reverse", "reset")
+            rows = [
+                (state, f.seconds < {"reverse": 1.5, "reset": 2.5}.get(state, 0)),
+                ("reset", free and f.stuck and f.reversals >= 2), ("reverse", free and f.stuck),
+                ("rejoin", f.lost), ("overtake", f.held_up), ("avoid", f.crowded), ("follow", True),
+            ]
+            return next(name for name, wanted in rows if wanted)
+        """
+    ],
+    "my_driver": [edited("my_driver", "8.8, 7.2", "8.6, 7", "[1:30]", "[1:26]", "- 1.3", "- 1.2")],
+}
+
+WRONG = {
+    "signed_angle": [
+        ("swaps left and right", edited("signed_angle", "atan2(cross", "atan2(-cross")),
+        ("loses the side", edited("signed_angle", "atan2(cross", "atan2(abs(cross)")),
+        (
+            "gives degrees",
+            edited("signed_angle", "math.atan2(cross, dot)", "math.degrees(math.atan2(cross, dot))"),
+        ),
+        ("swaps the arguments of `atan2`", edited("signed_angle", "(cross, dot)", "(dot, cross)")),
+        (
+            "cannot turn more than a right angle",
+            edited("signed_angle", "atan2(cross, dot)", "atan(cross / dot)"),
+        ),
+        (
+            "turns the long way round",
+            edited(
+                "signed_angle", "math.atan2(cross, dot)", "math.atan2(v[1], v[0]) - math.atan2(u[1], u[0])"
+            ),
+        ),
+    ],
+    "offset": [
+        ("swaps left and right", edited("offset", ">= 0", "< 0")),
+        ("loses the side", edited("offset", "-distance", "distance")),
+        ("measures to an endless line", edited("offset", "min(1, max(0,", "min(99, max(-99,")),
+        (
+            "returns the cross product itself",
+            edited("offset", "return distance if", "return dx * py - dy * px if"),
+        ),
+        ("measures to a node", edited("offset", "min(1,", "min(0,")),
+    ],
+    "pursue": [
+        ("gives the radius", "def pursue(x, y): return (x * x + y * y) / (2 * y)"),
+        ("drops the 2", edited("pursue", "2 * aside", "aside")),
+        ("gives the angle to the point", "import math\ndef pursue(x, y): return math.atan2(y, x)"),
+        ("leaves a square out", edited("pursue", " + aside**2", "")),
+        ("loses the side", edited("pursue", "2 * aside", "2 * abs(aside)")),
+    ],
+    "corner_speed": [
+        ("forgets the square root", edited("corner_speed", "math.sqrt", "")),
+        ("goes over the top speed", edited("corner_speed", "speed = 50", "speed = math.inf")),
+        ("looks at only one bend", edited("corner_speed", "in bends:", "in bends[:1]:")),
+        ("brakes at the wrong distance", edited("corner_speed", "2 * braking", "braking")),
+        ("mishandles left-hand bends", edited("corner_speed", "abs(curvature)", "curvature")),
+        ("divides by a straight", edited("corner_speed", "curvature != 0", "True")),
+    ],
+    "next_state": [
+        ("drops a manoeuvre half-way", edited("next_state", "facts.seconds < lengths[state]", "False")),
+        ("never gives the car a chance", edited("next_state", "elif facts.stuck", "if facts.stuck")),
+        ("resets at the wrong time", edited("next_state", "reversals < 2", "reversals <= 2")),
+        (
+            "takes the rows in the wrong order",
+            edited("next_state", "if facts.lost", "if facts.lost and not facts.held_up"),
+        ),
+    ],
+    "my_driver": [
+        ("leaves time on the table", PLAIN % "7, 5"),
+        ("leaves the road", PLAIN % "12, 12"),
+        ("does not return controls", "def my_driver(seen): return 0.1"),
+    ],
+}

@@ -1,0 +1,101 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+RIGHT = {
+    "forward": [
+        """
+        import numpy as np
+        def forward(layers, x):
+            if not layers:
+                return [x]
+            total = np.dot(x, layers[0][0]) + layers[0][1]
+            return [x] + forward(layers[1:], total * (total > 0) if layers[1:] else np.tanh(total))
+        """
+    ],
+    "descend": [
+        """
+        def descend(layers, slopes, rate):
+            return [[layers[i][j] - slopes[i][j] * rate for j in (0, 1)] for i in range(len(layers))]
+        """
+    ],
+    "passes_needed": ["passes_needed = 1000"],
+    "backward": [
+        """
+        import numpy as np
+        def backward(layers, values, targets):
+            slopes = [[np.zeros_like(w), np.zeros_like(b)] for w, b in layers]
+            for row, target in enumerate(targets):
+                y = values[-1][row]
+                delta = 2 * (y - target) * (1 - y * y) / targets.size
+                for i in range(len(layers) - 1, -1, -1):
+                    slopes[i][0] += np.outer(values[i][row], delta)
+                    slopes[i][1] += delta
+                    delta = np.where(values[i][row] > 0, layers[i][0] @ delta, 0)
+            return slopes
+        """
+    ],
+    "stay_on": ["stay_on = 'all'"],
+    "corrections": [
+        """
+        def corrections(pupil, expert, state, step, ticks):
+            states = [state]
+            for _ in range(ticks):
+                if states[-1] is not None:
+                    states.append(step(states[-1], pupil(states[-1])))
+            return [[s, expert(s)] for s in states[:-1]]
+        """
+    ],
+    "twelve_questions": [
+        """
+        def twelve_questions():
+            halves = [(0.8, 0, 0, 25), (0, 0.2, 0, 25), (0, 0, 1.1, 10), (0, 0, 1.2, 20), (0, 0, 0.9, 33)]
+            both = [[w * c, w * a, w * b, d] for c, a, b, d in halves for w in (1, -1)]
+            return [[0, 0, 0, 15], [0, 0, 0, 35]] + both
+        """
+    ],
+}
+
+WRONG = {
+    "forward": [
+        ("does not return every stage", edited("forward", "return values", "return values[1:]")),
+        ("forgets the biases", edited("forward", " + biases", "")),
+        ("gets the last layer wrong", edited("forward", "np.tanh(total)", "np.tanh(np.maximum(total, 0))")),
+        ("gets the hidden layers wrong", edited("forward", "np.maximum(total, 0)", "np.tanh(total)")),
+    ],
+    "descend": [
+        ("goes uphill", edited("descend", "- rate", "+ rate")),
+        ("leaves the biases behind", edited("descend", " - rate * bias_slopes", "")),
+        ("ignores the rate", edited("descend", "rate * ", "")),
+        (
+            "changes the old layers",
+            edited("descend", "weights - rate * weight_slopes", "weights.__isub__(rate * weight_slopes)"),
+        ),
+    ],
+    "backward": [
+        ("lists the layers backwards", edited("backward", "slopes[::-1]", "slopes")),
+        ("has the error backwards", edited("backward", "outputs - targets", "targets - outputs")),
+        ("gets the slope of the tanh wrong", edited("backward", " * (1 - outputs**2)", "")),
+        ("is out by a constant factor", edited("backward", "outputs.size", "len(outputs)")),
+        ("averages the biases' blame", edited("backward", "blame.sum", "blame.mean")),
+        ("blames dark units", edited("backward", " * (below > 0)", "")),
+        ("multiplies shapes that do not fit", edited("backward", "weights.T", "weights")),
+    ],
+    "corrections": [
+        ("lets the expert drive", edited("corrections", "pupil(state)", "expert(state)")),
+        ("writes down the pupil's action", edited("corrections", "expert(state)", "pupil(state)")),
+        ("drives on after the end", edited("corrections", "state is not None and ", "")),
+        ("has one example too many or too few", edited("corrections", "< ticks", "<= ticks")),
+        (
+            "records the state after the step",
+            edited("corrections", "(state, expert(state))", "(step(state, pupil(state)), expert(state))"),
+        ),
+    ],
+    "twelve_questions": [
+        (
+            "leaves the pupil guessing",
+            "def twelve_questions(): return [(0, 0, i / 4 - 1.5, 20) for i in range(12)]",
+        ),
+        ("does not return readings", "def twelve_questions(): return [(0, 0, 0, 20)] * 13"),
+    ],
+}

@@ -1,0 +1,41 @@
+from coursekit.core.record import Record
+from coursekit.games.racing import Racing
+from coursekit.labs import racing, racing_school
+from coursekit.labs.racing_tracks import TrackEditor
+from coursekit.views.live import Keyboard
+
+
+def test_the_keys_drive_the_car():
+    hands = racing.Hands(Keyboard())
+    hands.keyboard.held = ["up", "left"]
+    car = racing.drive(hands, seconds=1)[0].state.cars[0]
+    assert car.speed > 4.5 and car.steering < -0.3
+
+
+def test_each_race_is_recorded_in_a_file_of_its_own_once_a_lap_is_done(tmp_path, capsys):
+    for race in (1, 2):
+        runner = racing.RecordedRace(Racing("oval"), ["steering"], race, tmp_path)
+        while not runner.state.cars[0].laps:
+            assert len(list(tmp_path.iterdir())) == race - 1
+            runner.tick()
+    assert [Record.load(file).seed for file in sorted(tmp_path.iterdir())] == [1, 2]
+    assert len(racing_school.my_laps(tmp_path)[0]) > 800 and "your laps" in capsys.readouterr().out
+
+
+def test_editing_a_track(tmp_path):
+    editor = TrackEditor(on="oval", file=tmp_path / "mine.csv")
+    editor.point("down", (135, -55))
+    editor.point("move", (160, -55))
+    editor.radius.value = 9
+    editor.point("down", (20, 15))
+    assert editor.track.plan[[1, 5]].tolist() == [[20, 15, 7, 7], [160, -55, 9, 9]]
+    editor.save()
+    first = editor.map
+    for _ in range(20):
+        editor.remove()
+    assert len(editor.track.plan) >= 3 and "at least 3 nodes" in editor.message
+    editor.save()
+    assert [Racing((tmp_path / name).read_text()).map for name in ("mine.csv", "mine-2.csv")] == [
+        first,
+        editor.map,
+    ]

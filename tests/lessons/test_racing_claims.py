@@ -1,0 +1,48 @@
+"""What lessons 13 and 14 say about their pictures is true of the data behind them."""
+
+from coursekit.labs import racing
+from tests.support import COURSE, run_source
+from tests.support import lesson_code as cells
+
+
+def lesson(number, monkeypatch, tmp_path):
+    """The solved lesson's names, without its checks and pictures."""
+    monkeypatch.chdir(tmp_path)
+    for picture in ("watch", "paths", "speeds", "compare", "offsets", "play"):
+        monkeypatch.setattr(racing, picture, lambda *arguments, **options: None)
+    return run_source("\n".join(cell for cell in cells(COURSE.lesson(number), True) if "check(" not in cell))
+
+
+def end(driver, on, seconds=999):
+    return racing.drive(driver, on, seconds)[0].state
+
+
+def test_lesson_13(monkeypatch, tmp_path):
+    names = lesson("13", monkeypatch, tmp_path)
+    assert end(["states", *names["traffic"]], "paddock", 35).order[0] == 0
+    assert end([names["careful"], *names["traffic"]], "oval", 22).order.index(0) < 3
+    offsets = [
+        state.cars[0].offset for state in racing.drive(names["centre_seeker"], names["off_centre"], 20)[1]
+    ]
+    assert max(offsets[-125:]) > 2 and min(offsets[-125:]) < -2
+    assert [end(names["chaser"](metres), "paddock").cars[0].off_track > 0 for metres in (6, 25, 45)] == [
+        0,
+        0,
+        1,
+    ]
+    assert end(names["chaser"](14, 50), "needle", 15).cars[0].crashes
+    assert end(names["learner"](), names["crash"], 20).cars[0].distance < 25
+    assert end(names["careful"], names["crash"], 11).cars[0].distance > 40
+
+
+def test_lesson_14(monkeypatch, tmp_path):
+    names = lesson("14", monkeypatch, tmp_path)
+
+    def slips(layers):
+        return end(names["school"].driver(layers), "serpent", 110).cars[0].off_track
+
+    assert slips(names["graduate"]) == 0
+    assert 0 < sum(slips(layers) == 0 for layers in names["copiers"]) < 5
+    assert end(names["school"].driver(names["copiers"][0]), "serpent", 9).cars[0].off_track
+    assert not any(map(slips, names["pupils"]))
+    assert end(names["double"], "paddock").cars[0].finished
