@@ -309,7 +309,7 @@ lab.show_mutants(check.mine("mutate"), spreads=(0.03, 0.3, 3))
 
 # %% [markdown]
 # Notice the dots, one for each child. Every row has a crowd near 0, since many mutations change no
-# decision at all. At 0.03 that is nearly everyone, and there is little to choose between. At 3, many
+# decision at all. At 0.03 none strays far, and there is little to choose between. At 3, many
 # are strangers to their parents. We use 0.3.
 #
 # ## Selection
