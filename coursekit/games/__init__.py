@@ -13,7 +13,7 @@ from coursekit.core.errors import unknown
 
 GAMES = ("bomberman", "boxes", "football", "gems", "mario", "pacman", "racing")
 # The modules that have a `warm_up` function.
-COMPILED = ("routes.fast.finder", "bomberman", "football", "mario", "pacman", "racing")
+COMPILED = ("routes.fast.finder", "bomberman", "football", "mario", "mario.training", "pacman", "racing")
 
 
 class GamePackage(Protocol):

@@ -16,7 +16,8 @@ SETTINGS = {"cars": (1, MAX_CARS), "laps": (1, 50), "seed": (0, 10**15), "length
 FIELD = re.compile(r"\b(\w{1,20}) ?= ?([^\s,;\"]+)")
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m"
-COLUMNS = (r"x(?![a-z])", r"y(?![a-z])", r".*right|radius|r(?![a-z])", r".*left")  # by their titles
+COLUMNS = (r"x(?![a-z])", r"y(?![a-z])", r".*right", r".*left", r"radius|r(?![a-z])")  # by their titles
+COMMENT = re.compile(r'[ "]*#(?![A-Z/0]{3,6}[!?]|N/A)')  # but #REF! is a spreadsheet's error
 
 
 @dataclass(frozen=True)
@@ -74,24 +75,29 @@ def _plan(lines: list[str]) -> list[tuple[float, float, float, float]]:
     order: list[int] = []
     for number, line in enumerate(lines, start=1):
         cells = _cells(line, number)
-        numeric = [bool(NUMBER.fullmatch(cell)) for cell in cells]
-        is_title = not rows and sum(numeric) < max(2, sum(map(bool, cells)) / 2)
-        if not cells or is_title or line.lstrip(' "').startswith("#"):
+        has_numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells) >= max(2, sum(map(bool, cells)) / 2)
+        if not cells or COMMENT.match(line) or not (rows or has_numbers):  # or a title, or the header
             order = order if rows else _order(cells, number) or order
-            continue
-        if not all(numeric):
-            raise InputError(f"line {number}: {cells[numeric.index(False)][:30]!r} is not a number.")
-        if len(cells) not in (3, 4) or len(cells) != len(rows[0] if rows else order or cells):
-            raise InputError(
-                f"line {number}: every node needs x, y and either a radius or the widths to the right and "
-                f"left, but this one has {len(cells)} numbers."
-            )
-        if len(rows) == MAX_NODES:
+        elif len(rows) == MAX_NODES:
             raise InputError(f"line {number}: the track is over the limit of {MAX_NODES:,} nodes.")
-        rows.append([float(cells[i].replace(",", ".")) for i in order or range(len(cells))])
+        else:
+            rows.append(_node(cells, order, len(rows[0]) if rows else len(cells), number))
     if not rows:
         raise InputError(f"line 1: expected rows of nodes, `seed=N`, or one of: {', '.join(track_names())}.")
     return [(row[0], 0.0 - row[1], row[2], row[-1]) for row in rows]
+
+
+def _node(cells: list[str], order: list[int], usual: int, number: int) -> list[float]:
+    if len(cells) <= max(order) if order else len(cells) != usual or usual not in (3, 4):
+        raise InputError(
+            f"line {number}: every node needs x, y and either a radius or the widths to the right and "
+            f"left, but this one has {len(cells)} cells."
+        )
+    wanted = [cells[i] for i in order] or cells
+    for cell in wanted:
+        if not NUMBER.fullmatch(cell):
+            raise InputError(f"line {number}: {cell[:30]!r} is not a number.")
+    return [float(cell.replace(",", ".")) for cell in wanted]
 
 
 def _cells(line: str, number: int) -> list[str]:
@@ -112,10 +118,10 @@ def _cells(line: str, number: int) -> list[str]:
 def _order(titles: list[str], number: int) -> list[int]:
     """Where x, y and the widths stand, if these are the columns' titles."""
     titles = [title.lstrip("# ").lower() for title in titles if title != "#"]
-    places = [[i for i, title in enumerate(titles) if re.match(pattern, title)] for pattern in COLUMNS]
-    if not (places[0] and places[1]):
+    x, y, right, left, radius = ([i for i, title in enumerate(titles) if re.match(c, title)] for c in COLUMNS)
+    if not (x and y):
         return []
-    order = [i for found in places for i in found]
-    if sorted(order) != list(range(len(titles))) or len(order) < 3:
+    columns = (x, y, right, left) if right or left else (x, y, radius)
+    if any(len(found) != 1 for found in columns):
         raise InputError(f"line {number}: the columns must be x, y, and either radius, or right and left.")
-    return order
+    return [found[0] for found in columns]
