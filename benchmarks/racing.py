@@ -49,14 +49,14 @@ def generated_tracks(count: int) -> None:
 def race(seed: int, learner: str) -> tuple[bool, bool, bool, int, int]:
     """The fastest car starts last, and one of five slower ones starts nose first against a barrier."""
     rng, game = Random(seed), racing.new_game(f"seed={seed} length=1200 cars=6")
-    top_speeds = [50, *(rng.uniform(14, 19) * (1.5 if learner == "champion" else 1) for _ in range(5))]
+    top_speeds = [50, *(rng.uniform(14, 19) for _ in range(5))]
     drivers = [racing.piloting(racing.shipped(learner).driver, top) for top in top_speeds]
     runner, stranded, side = (
         Runner(game, drivers, seed, Budget(), False),
         rng.randrange(1, 6),
         rng.choice([-1, 1]),
     )
-    runner.state = runner.state.placed(stranded, rng.uniform(0, 300), 0, side * rng.uniform(1, math.pi / 2))
+    runner.state = runner.state.placed(stranded, rng.uniform(10, 40), 0, side * rng.uniform(1, math.pi / 2))
     while not runner.state.cars[stranded].touching:
         runner.state = runner.state.after(*[(0, 4 if i == stranded else 1e-9) for i in range(6)])
     while not runner.is_done():

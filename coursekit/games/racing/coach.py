@@ -25,7 +25,7 @@ from coursekit.games.racing.layout import (
 from coursekit.games.racing.observation import Observation
 from coursekit.games.racing.track import Array, curvatures
 
-MARGIN, SHARE = 1.2, 0.96  # it leaves its pupil this much room at the edges, and plans on this much grip
+MARGIN, SHARE = 1.2, 0.92  # it leaves its pupil this much room at the edges, and plans on this much grip
 WALL, SPRING = 1.0, 5e-5  # the costs of a metre beyond the margin and from the centre, against one of bending
 PASSES, BLIND_SPEED = 14, 10.0
 
