@@ -1,0 +1,107 @@
+"""Every seat of a game as a PettingZoo environment."""
+
+from random import Random
+from typing import Any
+
+import pettingzoo  # type: ignore[import-untyped]
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Space
+
+from coursekit.arena.gym.table import Maps, Table
+from coursekit.core.errors import InputError
+
+
+class Players(Table):
+    """The seats are called player_0, player_1 and so on."""
+
+    takes_turns: bool
+
+    def __init__(
+        self, game: str, map: Maps = None, ticks: int | None = None, render_mode: str | None = None
+    ) -> None:
+        super().__init__(game, map, ticks, True, render_mode)
+        if self.encodings[0].takes_turns != self.takes_turns:
+            raise InputError(f"For {game}, use {'ParallelEnv' if self.takes_turns else 'AECEnv'}.")
+        self.metadata |= {"name": f"coursekit_{game}_v0", "is_parallelizable": not self.takes_turns}
+        self._seats = {f"player_{side.player}": side.player for side in self.encodings}
+        self.possible_agents = list(self._seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {a: self.encodings[p].observation_space for a, p in self._seats.items()}
+        self.action_spaces = {a: self.encodings[p].action_space for a, p in self._seats.items()}
+        self._seeds = Random()
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def _deal(self, seed: int | None) -> None:
+        if seed is not None:
+            self._seeds.seed(int(seed))
+        self._begin(self._seeds.getrandbits(53) if seed is None else int(seed), {})
+        if self._match.is_done():
+            raise InputError("On this map the game ends before the first move.")
+        self.agents = list(self._seats)
+
+    def _outcome(self) -> tuple[dict[str, Any], ...]:
+        """Observations, rewards, terminations, truncations and infos, by agent."""
+        rows = []
+        for player in map(self._seats.__getitem__, self.agents):
+            observation, info = self._look(player)
+            rows.append((observation, self._pay(player), *self._ending(player), info))
+        return tuple(dict(zip(self.agents, column, strict=True)) for column in zip(*rows, strict=True))
+
+    def _require_players(self) -> None:
+        if not self.agents:
+            raise ResetNeeded("Nobody is playing. Call reset().")
+
+
+class ParallelEnv(Players, pettingzoo.ParallelEnv):  # type: ignore[misc]
+    """Everyone acts at once. A car that has finished leaves, and the race goes on."""
+
+    takes_turns = False
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Any]:
+        self._deal(seed)
+        observations, *_, infos = self._outcome()
+        return observations, infos
+
+    def step(self, actions: dict[str, Any]) -> Any:
+        self._require_players()
+        if missing := [agent for agent in self.agents if agent not in actions]:
+            raise InputError(f"There is no action for {', '.join(missing)}.")
+        self._tick({self._seats[agent]: actions[agent] for agent in self.agents})
+        outcome = self._outcome()
+        self.agents = [agent for agent in self.agents if not any(self._ending(self._seats[agent]))]
+        return outcome
+
+
+class AECEnv(Players, pettingzoo.AECEnv):  # type: ignore[misc]
+    """One player acts at a time. After a bounce, it is the same one again."""
+
+    takes_turns = True
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._deal(seed)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._skip_agent_selection = None
+        self._update()
+
+    def observe(self, agent: str) -> Any:
+        return self._look(self._seats[agent])[0]
+
+    def step(self, action: Any) -> None:
+        self._require_players()
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        self._tick({self._seats[agent]: action})
+        self._cumulative_rewards[agent] = 0.0
+        self._update()
+        self._accumulate_rewards()
+
+    def _update(self) -> None:
+        _, self.rewards, self.terminations, self.truncations, self.infos = self._outcome()
+        self.agent_selection = self.possible_agents[self._to_move()[0]]

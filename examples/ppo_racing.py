@@ -1,0 +1,90 @@
+"""Teach a car to race with Stable-Baselines3's PPO, and try it on tracks that it has never seen.
+
+    pip install stable-baselines3
+    python examples/ppo_racing.py
+
+It takes a few minutes on one core, and writes the policy and a replay to the current folder. After that:
+
+    coursekit play racing --agent examples/ppo_racing.py:driver --map my_track.csv
+"""
+
+from random import Random
+from statistics import fmean
+
+import gymnasium
+import torch
+from gymnasium.wrappers import TransformReward
+from stable_baselines3 import PPO
+from stable_baselines3.common.callbacks import LogEveryNTimesteps
+from stable_baselines3.common.env_util import make_vec_env
+
+from coursekit.arena.gym import GameEnv
+from coursekit.arena.match import play
+from coursekit.core.agent import Agent, PerGame
+from coursekit.core.budget import Budget
+from coursekit.games import racing
+from coursekit.views.replay import Replay
+
+STEPS, SEED, WEIGHTS = 400_000, 0, "ppo_racing.pt"
+TRAINING = [f"seed={seed} length=1000" for seed in range(40)]
+UNSEEN = ["paddock", "oval", "needle", "serpent", *(f"seed={seed}" for seed in range(100, 104))]
+
+
+def training_env() -> gymnasium.Env:
+    """Episodes last 20 s, so that a car which is stuck wastes little. PPO likes returns of about 1."""
+    env = gymnasium.make("coursekit/Racing-v0", map=TRAINING, ticks=500)
+    return TransformReward(env, lambda metres: metres / 20)
+
+
+def new_model(env: gymnasium.Env) -> PPO:
+    torch.set_num_threads(1)
+    network = {"log_std_init": -1}
+    return PPO(
+        "MlpPolicy",
+        env,
+        n_steps=256,
+        batch_size=512,
+        n_epochs=6,
+        learning_rate=1e-3,
+        policy_kwargs=network,
+        seed=SEED,
+        device="cpu",
+    )
+
+
+def as_agent(model: PPO) -> Agent:
+    return GameEnv("racing").as_agent(lambda seen: model.predict(seen, deterministic=True)[0])
+
+
+@PerGame
+def driver(rng: Random, budget: Budget) -> Agent:
+    """The saved policy. Only its weights are read, as `PPO.load` would run any code in the file."""
+    model = new_model(GameEnv("racing"))
+    model.policy.load_state_dict(torch.load(WEIGHTS, weights_only=True))
+    return as_agent(model)
+
+
+def report(name: str, agent: Agent | PerGame) -> None:
+    matches = [play(racing.Racing(f"{track} laps=1"), [agent]) for track in UNSEEN]
+    speed, finished = fmean(m.scores[0] for m in matches), sum(m.finished for m in matches)
+    off_track = sum(m.state.cars[0].off_track for m in matches)
+    print(
+        f"{name:>10}: {speed:4.1f} m/s, {finished} of {len(UNSEEN)} finished, {off_track} times off the track"
+    )
+
+
+def main() -> None:
+    model = new_model(make_vec_env(training_env, n_envs=16, seed=SEED))
+    report("untrained", as_agent(model))
+    model.verbose = 1
+    model.learn(STEPS, LogEveryNTimesteps(STEPS // 10), log_interval=None)
+    torch.save(model.policy.state_dict(), WEIGHTS)
+    report("trained", driver)
+    for name in ("random", "steering", "champion"):
+        report(name, racing.AGENTS[name])
+    lap = play(racing.Racing("paddock laps=1"), [driver], film=True)
+    Replay(lap.scenes, "PPO", per_second=racing.Racing.ticks_per_second).save("ppo_racing.html")
+
+
+if __name__ == "__main__":
+    main()
