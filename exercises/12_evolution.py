@@ -307,6 +307,10 @@ HEADCOUNT = Mistake(
     "changes the size of the population", "Make just enough children to fill the empty places."
 )
 HOW_MANY = Mistake("keeps the wrong number", "A fifth survive: `len(population) // 5`.")
+SAME_TWICE = Mistake(
+    "keeps one survivor twice",
+    "When two scores tie, `scores.index` finds the first both times. Sort the places.",
+)
 UNRANKED = Mistake("does not put the best first", "Rank them by score. The first is the one that will play.")
 UNFIT_PARENTS = Mistake("breeds from the losers", "Only survivors have children.")
 ONE_PARENT = Mistake("does not share out the children", "Let the survivors take turns: four children each.")
@@ -334,6 +338,7 @@ class Contest(Case):
 
 def contests(rng: Random) -> Iterator[Contest]:
     yield from (Contest([3, 9, 1, 7, 5]), Contest([4, 8, 1, 3, 0, 9, 2, 6, 5, 7]), Contest([2, 6, 2, 6, 2]))
+    yield Contest([9, 1, 2, 9, 3, 4, 5, 6, 7, 8])
     for size in (10, 15, 20, 20):
         yield Contest([rng.randint(-9, 30) for _ in range(size)])
 
@@ -376,6 +381,7 @@ def keeps_the_best(answer: Answer, case: Contest) -> None:
     if kept != best or not all(name in score_of for name in said[: len(best)]):
         clues = [
             (not kept, NO_ELITE),
+            (sum(name in score_of for name in said) > len(kept), SAME_TWICE),
             (len(kept) != len(best), HOW_MANY),
             (sorted(kept) == sorted(case.scores)[: len(best)], WORST),
             (True, UNRANKED),
@@ -421,10 +427,11 @@ next_generation = Exercise(
 
 # ----------------------------------------------------------------------------------- closing_time
 
-LEVELS, EXIT, SECONDS, KILL, RUNGS = 30, 3000, 24, 3, (54, 60, 65)
+LEVELS, EXIT, SECONDS, KILL, RUNGS = 30, 3000, 24, 3, (56, 62, 65)
 NOT_A_STRATEGY = Mistake("does not name a strategy", 'Return "speed", "coin" or "enemy", in every case.')
 LATE = Mistake(
-    "is locked in", "Work out how many ticks the rest of the way needs, and run when only that many are left."
+    "gets out too late",
+    "Work out how many ticks the rest of the way needs, and run while a good few more than that are left.",
 )
 HASTY = Mistake("leaves with time to spare", "Ticks that are left at the exit are worth nothing. Spend them.")
 POOR_BUYS = Mistake(

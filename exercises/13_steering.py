@@ -124,7 +124,15 @@ ENDLESS_LINE = Mistake(
 UNSCALED = Mistake(
     "returns the cross product itself", "That grows with the segment's length. Use only its sign."
 )
-TO_A_NODE = Mistake("measures to a node", "The nearest point is usually somewhere between the two.")
+TO_A_NODE = Mistake(
+    "measures to a node",
+    "The nearest point is usually between the two. To find the share, divide by d · d, the *square* of the "
+    "length.",
+)
+IN_LINE = Mistake("gives 0 beyond the end", "A cross product of 0 means in line with the segment, not on it.")
+TUPLES = Mistake(
+    "does sums on whole tuples", "Python cannot subtract one tuple from another. Take x and y in turn."
+)
 
 
 @dataclass(frozen=True)
@@ -146,21 +154,23 @@ class Beside(Case):
 
 
 def besides(rng: Random) -> Iterator[Beside]:
-    yield from (Beside((0, 0), (10, 0), car) for car in ((4, 3), (4, -3), (5, 0), (14, 3), (-3, -4)))
+    yield from (Beside((0, 0), (10, 0), car) for car in ((4, 3), (4, -3), (5, 0), (14, 3), (-3, -4), (14, 0)))
     for case in (Beside(spot(rng), spot(rng), spot(rng)) for _ in range(40)):
-        if case.cross:  # dead ahead has no side
+        if case.a != case.b:
             yield case
 
 
 def measures_the_offset(answer: Answer, case: Beside) -> None:
-    truth = plain.offset(case.a, case.b, case.car)
+    said, truth = answer(case.a, case.b, case.car), plain.offset(case.a, case.b, case.car)
+    if not case.cross:  # dead ahead, either sign will do
+        return compare(abs(require_number(said)), abs(truth), [(0, IN_LINE)])
     slips = [
         (-truth, WRONG_WAY if truth > 0 else NO_SIDE),
         (case.cross / math.dist(case.a, case.b), ENDLESS_LINE),
         (case.cross, UNSCALED),
         *((math.copysign(math.dist(end, case.car), truth), TO_A_NODE) for end in (case.a, case.b)),
     ]
-    compare(answer(case.a, case.b, case.car), truth, slips)
+    compare(said, truth, slips)
 
 
 offset = Exercise(
@@ -172,11 +182,16 @@ offset = Exercise(
         ("which side is it?", "The right, if the cross product of `d` with `p` is positive."),
     ],
     library=plain.offset,
+    symptoms={"'tuple' and 'tuple'": TUPLES},
 )
 
 # ----------------------------------------------------------------------------------------- pursue
 
 RADIUS = Mistake("gives the radius", "We want one over it, which needs no dividing by `aside`.")
+DEAD_AHEAD = Mistake(
+    "divides by `aside`",
+    "It is 0 for a point dead ahead. Turn the fraction over on paper, and not in the code.",
+)
 HALF = Mistake("drops the 2", "Multiplying out (R − aside)² gives a middle term of 2 × R × aside.")
 BEARING = Mistake(
     "gives the angle to the point", "A near point needs a tighter circle than a far one at that angle."
@@ -232,7 +247,7 @@ pursue = Exercise(
     [Criterion("Finds the circle through the point", 2, each(aims, reaches_the_point))],
     hints=[("I am stuck in the algebra", "It comes to ahead² + aside² = 2 × R × aside. Now get 1/R alone.")],
     library=behaviours.pursue,
-    symptoms={"ZeroDivisionError": RADIUS},
+    symptoms={"ZeroDivisionError": DEAD_AHEAD},
 )
 
 # ----------------------------------------------------------------------------------- corner_speed
@@ -248,6 +263,9 @@ NO_DISTANCE = Mistake(
 )
 RIGHT_ONLY = Mistake(
     "mishandles left-hand bends", "Their curvature is negative, but they need the same grip."
+)
+GENTLE = Mistake(
+    "ignores gentle bends", "At 50 m/s even a slight curve takes all the grip. Skip only a true 0."
 )
 STRAIGHT = Mistake("divides by a straight", "A curvature of 0 sets no limit, so skip it.")
 
@@ -274,6 +292,7 @@ def roads(rng: Random) -> Iterator[Road]:
         Road([(30, -0.08)], likely=RIGHT_ONLY),
     )
     yield from (Road([(0, 0.0), (5, 0.001)], likely=NO_CAP), Road([(0, 0.0), (5, 0.0)], likely=NO_CAP))
+    yield from (Road([(0, bend)], likely=GENTLE) for bend in (0.008, 0.0035))
     yield Road([(10, 0.01), (30, 0.05), (100, 0.1)], likely=ONE_BEND)
     for _ in range(15):
         bends = [(20 * i, rng.choice([0, rng.randint(-60, 60)]) / 1000) for i in range(8)]
@@ -313,6 +332,12 @@ FOR_EVER = Mistake(
     "never gives the car a chance",
     "When a manoeuvre's time is up, the car still counts as stuck. Go on to the third row all the same.",
 )
+OVERTIME = Mistake(
+    "lets a manoeuvre overrun", "Its time is up at exactly 1.5 seconds for reversing, and 2.5 for a reset."
+)
+RASH = Mistake(
+    "always follows after a manoeuvre", "It may still be lost, or in traffic. Go through the last four rows."
+)
 NO_LAST_RESORT = Mistake(
     "resets at the wrong time", "It reverses with 0 or 1 reversals behind it, and resets with 2."
 )
@@ -347,7 +372,9 @@ def switches(answer: Answer, case: Moment) -> None:
         clues = [
             (said is None, NO_RETURN),
             (truth == case.state in manoeuvres, TWITCH),
+            (said == case.state in manoeuvres and not case.facts.stuck, OVERTIME),
             (case.state in manoeuvres and said in manoeuvres, FOR_EVER),
+            (case.state in manoeuvres and said == machine.FOLLOW, RASH),
             (said in manoeuvres and truth in manoeuvres, NO_LAST_RESORT),
             (said in machine.STATES and sum(map(bool, case.facts[1:])) > 1, PRIORITIES),
         ]
@@ -378,6 +405,11 @@ next_state = Exercise(
 
 TRACKS, PENALTY, GIVE_UP, RUNGS = 4, 3, 1.6, (1.1, 1.0, 0.95)
 NOT_CONTROLS = Mistake("does not return controls", "Return two numbers: the steering, and the wanted speed.")
+HOPELESS = Mistake(
+    "does not get round",
+    "The steering comes first, and is `steering_for` a curvature. The speed comes second, and must suit "
+    "the bends.",
+)
 OVERDRIVING = Mistake(
     "leaves the road",
     "A trip over the grass costs more than boldness gains. Keep more grip spare, or more room.",
@@ -410,6 +442,8 @@ def judge_driver(answer: Answer, rng: Random) -> Credit:
     ratios, slips = zip(*(time_trial(answer, game) for game in games), strict=True)
     score, count = round(sum(ratios) / TRACKS, 3), sum(map(len, slips))
     summary = f"Its laps took {score:.3f} times the centre line's. Times off the road: {count}."
+    if min(ratios) >= GIVE_UP:
+        raise Wrong(f"It finished no lap in time. Times off the road: {count}.", HOPELESS)
     if count and score > RUNGS[0]:
         first = next(state for states in slips for state in states)
         picture = scene.draw(first).plus(
@@ -430,14 +464,17 @@ my_driver = Exercise(
         ),
         (
             "I am stuck near 1.00",
-            "Aim toward the inside of the bend, with the second argument of `seen.point`. Then you are "
-            "driving a gentler curve than `seen.bends` says, and can go faster than it allows.",
+            "Tuning takes you no farther. You need a line with gentler bends than `seen.bends`, and a "
+            "speed that is worked out from *that* line. Aiming inside without changing the speed gains "
+            "little.",
         ),
         (
-            "I want the last point",
-            "Make a line of your own. Give each point of the road a sideways shift, and choose the shifts "
-            "that make the line bend least while it stays inside the edges. Then pursue that line, and "
-            "give *its* curvatures to `corner_speed`.",
+            "how do I make such a line?",
+            "Give each point of the road a sideways shift. Call a point's *kink* its distance from the "
+            "middle of its two neighbours. Move each point so that its kink is nearer the mean of theirs, "
+            "keep it 1.3 m inside the edges, and repeat. Begin the line at the car, and keep the shifts "
+            "from tick to tick, or find them all at once with `np.linalg.solve`. Pursue the line, and give "
+            "its curvatures to `corner_speed`. This one is meant to be hard.",
         ),
     ],
     driver=lambda drive: lambda seen: drive(Observation.from_plain(seen)),

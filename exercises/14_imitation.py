@@ -84,6 +84,13 @@ def shown(value: Any) -> str:
     return f"an array of shape {array.shape} that begins {array.ravel()[:4].round(4).tolist()}"
 
 
+def is_misshapen(value: Any, truth: Any) -> bool:
+    try:
+        return np.shape(value) != truth.shape
+    except ValueError:
+        return True
+
+
 def require_list(said: Any, count: int, items: str, mistake: Mistake) -> None:
     if not isinstance(said, list | tuple) or len(said) != count:
         finding = f"It returned {said!r:.60}, but should give a list of {count} {items}."
@@ -100,10 +107,20 @@ def require_layers(said: Any, truth: Any, clues: list[tuple[Any, Mistake]]) -> N
             if not same(theirs, ours):
                 raise Wrong(
                     f"For the {name} of layer {i} it gave {shown(theirs)}. We get {shown(ours)}.",
-                    likely((same(said, layers), mistake) for layers, mistake in clues),
+                    likely(
+                        [
+                            *((same(said, layers), mistake) for layers, mistake in clues),
+                            (is_misshapen(theirs, ours), MISSHAPEN),
+                        ]
+                    ),
                 )
 
 
+MISSHAPEN = Mistake(
+    "gives the wrong shape",
+    "Each array has the shape of the one that it belongs to. For the biases that is a plain row, as from "
+    "`.sum(axis=0)`.",
+)
 NOT_LAYERS = Mistake("does not return layers", "Give a list with one pair of arrays for each layer.")
 
 # ---------------------------------------------------------------------------------------- forward
@@ -113,10 +130,11 @@ STAGES = Mistake(
 )
 NO_BIAS = Mistake("forgets the biases", "Each unit adds its bias before the kink or the tanh.")
 LAST_LAYER = Mistake(
-    "gets the last layer wrong", "It has a tanh and no kink, or the car could never steer left."
+    "gets the last layer wrong", "It should have a tanh and no kink, however many layers come before it."
 )
 HIDDEN = Mistake(
-    "gets the hidden layers wrong", "They keep what is positive, with `np.maximum`, and have no tanh."
+    "gets the hidden layers wrong",
+    "All but the last should keep what is positive, with `np.maximum`, and have no tanh.",
 )
 
 
@@ -314,6 +332,7 @@ TOO_LATE = Mistake(
 PAST_THE_END = Mistake(
     "drives on after the end", "Once `step` gives None, there is no state to ask anyone about."
 )
+ZERO = Mistake("stops at the state 0", "0 is a state like any other. Test for the end with `is None`.")
 MISCOUNTS = Mistake(
     "has one example too many or too few",
     "There is one for each choice that the pupil makes, even the one that ends the drive, and at most "
@@ -353,7 +372,7 @@ class Drift(Case):
 
 
 def drifts(rng: Random) -> Iterator[Drift]:
-    yield from (Drift(1, 2, 3), Drift(4, 2, 6), Drift(1, 2, 0))
+    yield from (Drift(1, 2, 3), Drift(4, 2, 6), Drift(1, 2, 0), Drift(-2, 2, 4))
     yield from (Drift(rng.randint(-6, 6), rng.choice([-3, -1, 2]), rng.randint(1, 12)) for _ in range(10))
 
 
@@ -366,6 +385,7 @@ def corrects_the_pupil(answer: Answer, case: Drift) -> None:
     if (pairs := list(map(tuple, said))) != truth:
         states = [state for state, _ in pairs]
         clues = [
+            (pairs == truth[: len(pairs)] and truth[len(pairs)][0] == 0, ZERO),
             (pairs[: len(truth)] == truth[: len(pairs)], MISCOUNTS),
             (states[:2] == [case.start, 0], EXPERT_DRIVES),
             (states[:1] == [case.start + case.drift], TOO_LATE),
@@ -384,7 +404,7 @@ corrections = Exercise(
 
 # ------------------------------------------------------------------------------- twelve_questions
 
-QUESTIONS, PUPILS, TRACKS, TICKS, STEPS, RUNGS = 12, 3, 12, 500, 600, (60, 80, 92)
+QUESTIONS, TRACKS, TICKS, STEPS, RUNGS = 12, 12, 500, 600, (65, 85, 94)
 LOWEST, HIGHEST = (-1, -3.2, -3.2, 0), (1, 3.2, 3.2, 40)
 NOT_READINGS = Mistake(
     "does not return readings", "Give 1 to 12 of `(centring, angle, bend, distance)`, each within its range."
@@ -417,6 +437,8 @@ def distance(driver: Callable[..., Any], game: racing.Racing) -> float:
 
 def judge_questions(answer: Answer, rng: Random) -> Credit:
     said = answer()
+    if isinstance(said, list) and len(said) > QUESTIONS:
+        raise Wrong(f"It returned {len(said)} readings.", NOT_READINGS)
     try:
         readings = np.array(said, float)
         usable = readings.ndim == 2 and len(readings) <= QUESTIONS and readings.shape[1] == len(LOWEST)
@@ -424,13 +446,13 @@ def judge_questions(answer: Answer, rng: Random) -> Credit:
         usable = False
     if not (usable and ((readings >= LOWEST) & (readings <= HIGHEST)).all()):
         raise Wrong(f"It returned {said!r:.200}.", NO_RETURN if said is None else NOT_READINGS)
-    pupils = [pupil_of(readings, seed) for seed in range(PUPILS)]
+    pupils = [pupil_of(readings, seed) for seed in range(TRACKS)]
     games = [racing.Racing(f"seed={rng.getrandbits(32)} length=900") for _ in range(TRACKS)]
     shares = [
-        min(1, distance(pupils[i % PUPILS].controls, game) / distance(neural.instructor, game))
+        min(1, distance(pupils[i].controls, game) / distance(neural.instructor, game))
         for i, game in enumerate(games)
     ]
-    score = round(100 * sum(shares) / TRACKS)
+    score = round(100 * np.mean(sorted(shares)[2:]))  # without the two unluckiest
     return ladder(score, RUNGS, f"Your pupils went {score}% as far as the instructor.", GAPS)
 
 
@@ -446,7 +468,7 @@ twelve_questions = Exercise(
         (
             "they still leave the road",
             "Ask about each thing to the left as well as to the right. And look at the picture of what the "
-            "pupil met: its angle is rarely more than 0.2, so a question about 2.0 is wasted.",
+            "pupil met: its angle is rarely more than 0.2, so that is the size to ask about.",
         ),
     ],
     library=list,

@@ -76,7 +76,7 @@ lab.compare({name: selecting(always(name)) for name in ("speed", "coin", "enemy"
 #
 # A strategy is only a few small functions, so let's add one. Some bricks hide a coin, and the way to
 # find out is with your head. A search node has `dx` and `dy`, the way from his feet to the target,
-# and he is 24 pixels tall.
+# and he is 24 pixels tall. The heuristic looks two ticks ahead, to allow for his speed.
 
 # %%
 from coursekit.games.mario.strategies import Strategy
@@ -84,8 +84,8 @@ from coursekit.games.mario.strategies import Strategy
 
 def nearest_brick(seen):
     """The middle of its underside, in pixels, or None."""
-    left, top = int(seen.x / 16) - 11, int(seen.y / 16) - 11
-    cells = np.argwhere(seen.tiles() == 16)
+    left, top = int(seen.x / 16) - 11, int(seen.y / 16) - 11  # as in lesson 11
+    cells = np.argwhere(seen.tiles() == 16)  # 16 is the code for a brick
     bricks = [(16 * (left + j) + 8, 16 * (top + i) + 16) for i, j in cells]
     return min(bricks, key=lambda at: math.dist(at, (seen.x, seen.y)), default=None)
 
@@ -106,7 +106,8 @@ mario.watch(vandal, on=lab.SHOWGROUND, title="The vandal")
 #
 # ## A network that chooses
 #
-# A selector is told eight numbers, its **senses**. Here are three quiet moments from that level.
+# A selector is told eight numbers, its **senses**. Here are three quiet moments from that level. His
+# `mode` is 0 when small, 1 when big and 2 when fiery.
 
 # %%
 quiet = [senses for senses in lab.moments() if not (senses.coins or senses.enemies)]
@@ -217,7 +218,7 @@ check("fitness", fitness)
 # %% [markdown]
 # ### Predict
 #
-# We want a Mario who is quick and careful, so we set `speed=20` and `hits=50`, and leave the rest at
+# We want a player who is quick and careful, so we set `speed=20` and `hits=50`, and leave the rest at
 # 0. Which of these three is the fittest? Choose `"steady"`, `"bruiser"` or `"lemming"`.
 #
 # | | Distance | Ticks | Hits | The end |
@@ -309,8 +310,8 @@ lab.show_mutants(check.mine("mutate"), spreads=(0.03, 0.3, 3))
 
 # %% [markdown]
 # Notice the dots, one for each child. Every row has a crowd near 0, since many mutations change no
-# decision at all. At 0.03 none strays far, and there is little to choose between. At 3, many
-# are strangers to their parents. We use 0.3.
+# decision at all. At 0.03 none strays far, and there is little to choose between. At 3, more
+# are strangers to their parents. We use 0.3, the smallest of the three that gives real variety.
 #
 # ## Selection
 #
@@ -395,7 +396,8 @@ all_rounder = Weights(kills=20, coins=10, speed=30, finish=200, hits=50)
 lab.Breeder().overfit(all_rounder, seed=5)
 
 # %% [markdown]
-# Notice the blue line in both panels. On the left it can never fall, since the best always survives
+# The blue line is bred on one level, and the orange one on a new level in each generation.
+# Notice the blue one in both panels. On the left it can never fall, since the best always survives
 # and the exam never changes. It looks just like learning. The right panel tells you whether it was.
 # Fitting the accidents of your training data is called **overfitting**, and the only way to see it is
 # to test on something that took no part in training.
@@ -421,9 +423,9 @@ lab.compare({"collector": "collector", "hunter": "hunter", "rule": selecting(nea
 # %% [markdown]
 # Notice that the rule gets about as many coins as the collector, and about as many kills as the
 # hunter. What the bred ones gain is time: each skips what it is not paid for. Now look back at the
-# very first chart. At their own jobs, after 12,000 games each, they are about as good as
-# `always("coin")` and `always("enemy")`! With good strategies and simple wishes, there was little
-# left to learn.
+# very first chart. At their own jobs, after 12,000 games each, they are no better than
+# `always("coin")` and `always("enemy")`. The collector scores exactly the same! With good strategies
+# and simple wishes, there was little left to learn.
 #
 # So always try the dull baseline. What evolution buys you is that nobody has to think of the rule:
 # change the prices, and you get another specialist.
@@ -472,7 +474,7 @@ charts.curves("x", xs.ravel(), {"The best network": drawn}, ylim=(-1, 1))
 # numbers in it that you would rather not tune by hand, you know a way to do that now.
 #
 # We play thirty new levels, and measure the share of the stock that he gets out with. There is a
-# point each for **54%**, **60%** and **65%**. Speed alone takes about 45%, and our solution about
+# point each for **56%**, **62%** and **65%**. Speed alone takes nearly half, and our solution about
 # **75%**.
 #
 # <!-- hints: closing_time -->

@@ -101,7 +101,8 @@ check("signed_angle", signed_angle)
 # *About 10 minutes.*
 #
 # Return the distance from the car to the nearest point of the segment. Make it negative if the car
-# is on the left of someone who drives from `a` to `b`.
+# is on the left of someone who drives from `a` to `b`. All three are `(x, y)` tuples, so work on
+# x and y separately.
 #
 # <!-- hints: offset -->
 
@@ -134,8 +135,9 @@ racing_tracks.SensorPanel()
 
 # %% [markdown]
 # Notice that `centring` stays at 0 across the middle of the road, and reaches ±1 before the edge
-# does. A sensor is an opinion about what matters. `bend` is how much the next 40 m turn, and
-# `distance` is to the middle of that turn. These four come back in lesson 14.
+# does. A sensor is an opinion about what matters. `angle` is how far right of the road the car points.
+# `bend` is how much the next 40 m turn, and `distance` is to the middle of that turn. These four come
+# back in lesson 14.
 #
 # ## Signal: where am I going?
 #
@@ -204,6 +206,10 @@ def pursue(ahead, aside):
 
 # %%
 check("pursue", pursue)
+
+# %% [markdown]
+# Two helpers make that a driver. `seen.point(distance)` gives `(ahead, aside)` for the point that far
+# along the centre line, and `steering_for(curvature)` gives the turn of the wheel that a curvature needs.
 
 # %%
 my_pursue = check.mine("pursue")
@@ -283,8 +289,9 @@ def learner(cornering=7, braking=5):
 racing.speeds({"yours": learner()}, on="needle")
 
 # %% [markdown]
-# Notice the shark's fins: a long climb on the engine, and a steep fall on the brakes. Yours lies under
-# the limit because we gave it only 7 and 5 of the 9.81. Why not give it everything?
+# The **centre line's limit** is the most that a car could do along that line, using all its grip.
+# Notice how early yours begins to brake for the hairpin. It lies under the limit because we gave it
+# only 7 and 5 of the 9.81. Why not give it everything?
 
 # %%
 racing.compare(
@@ -320,6 +327,9 @@ racing.watch(learner(), on=crash, seconds=5, title="Stuck")
 # | `"overtake"` | Picks a free lane, and speeds up | `facts.held_up` |
 # | `"avoid"` | Picks a free lane | `facts.crowded` |
 # | `"follow"` | Your two behaviours | Otherwise |
+#
+# The car is `stuck` if it has hardly moved for most of a second, and `lost` if it is off the road or
+# facing across it. It is `crowded` if any car is in its way, and `held_up` if that one is ahead and moving.
 #
 # ### Exercise 5: one thing at a time
 # *About 15 minutes.*
@@ -397,8 +407,9 @@ editor
 # *Open-ended. Allow 25 minutes.*
 #
 # No car that keeps to the centre line can beat that line's limit. But nobody said that you had to
-# keep to it. Write a whole driver. We time one lap of each of four new tracks, from a rolling start,
-# as a multiple of the centre line's limit. Leaving the road costs 3 seconds, and you are put back.
+# keep to it, and pursuit cuts the corners a little already. Write a whole driver. We time one lap of
+# each of four new tracks, from a rolling start, as a multiple of the centre line's limit. Leaving the
+# road costs 3 seconds, and you are put back.
 #
 # | You may use | It gives |
 # |---|---|
@@ -406,6 +417,8 @@ editor
 # | `seen.point(distance, offset)` | `(ahead, aside)` of any spot on the road |
 # | `seen.edges(distance)` | The offsets of the left and right edges there |
 # | `seen.road.T` | Arrays, for every 5 m: ahead, aside, direction, curvature, room left, room right |
+#
+# In `road`, places and directions are relative to the car, and both rooms are positive.
 #
 # There is a point each for **1.10**, **1.00** and **0.95**. `learner()` gets about 1.06, and our
 # solution about **0.89**. See where yours goes with `racing.paths({"mine": my_driver}, on="needle")`.

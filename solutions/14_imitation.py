@@ -234,14 +234,14 @@ print(f"{slopes[0][0][2, 5]:+.3f}")
 
 # %%
 def train(layers, examples, rate=0.3, steps=3000):
-    """Yields the layers after every hundred steps."""
+    """Yields the layers at every hundredth step."""
     (inputs, targets), rng = examples, np.random.default_rng(0)
-    for step in range(steps):
+    for step in range(steps + 1):
+        if step % 100 == 0:
+            yield layers
         batch = rng.integers(len(inputs), size=64)
         slopes = backward_(layers, forward_(layers, inputs[batch]), targets[batch])
         layers = descend_(layers, slopes, rate * (1 - step / steps))  # ever gentler
-        if step % 100 == 99:
-            yield layers
 
 
 def trained(layers, examples, **settings):
@@ -275,10 +275,8 @@ racing.paths(
 perfect = school.demonstration(instructor, on="serpent", seconds=90)
 copiers = [trained(school.new_layers(seed), perfect) for seed in range(5)]
 errors = [school.error(layers, perfect) for layers in copiers]
-print(
-    "They all fit their examples better than the graduate:",
-    max(errors) < school.error(graduate, rulebook),
-)
+print("Their errors:", *(f"{error:.3f}" for error in errors))
+print(f"The graduate's, on its own examples: {school.error(graduate, rulebook):.3f}")
 
 # %% [markdown]
 # ### Predict
@@ -294,13 +292,13 @@ check("stay_on", stay_on)
 # %% tags=["spoiler"]
 def test_drive(pupils):
     drivers = {f"{i + 1}": school.driver(layers) for i, layers in enumerate(pupils)}
-    return racing.paths(drivers, on="serpent", seconds=110)
+    return racing.paths(drivers, on="serpent laps=1")
 
 
 test_drive(copiers)
 
 # %% [markdown]
-# Notice where the first crosses are. They are not at the hard parts. Some pupils wander off the
+# Notice that the crosses are not all at the hard parts. Some pupils wander off the
 # *straight*. Compare what the instructor showed them with what one of them met.
 
 # %%
@@ -308,9 +306,10 @@ met = school.demonstration(school.driver(copiers[0]), on="serpent", seconds=5)
 school.show_examples({"the instructor's lap": perfect, "the pupil's first 5 s": met})
 
 # %% [markdown]
-# Notice, on the left, that the instructor's whole lap lies in one small patch. It never strayed, so it never
-# showed how to come back. The pupil makes a tiny error, which takes it somewhere a little strange, where it
-# makes a larger one. A low error on the *teacher's* states says nothing about the *pupil's*.
+# Notice, on the left, that the instructor's centring stays far from ±1, and its angle near 0. It never
+# strayed, so it never showed how to come back. The pupil makes a tiny error, which takes it somewhere
+# a little strange, where it makes a larger one. A low error on the *teacher's* states says nothing
+# about the *pupil's*.
 #
 # Real instructors know this, which is why they sit in the passenger seat. **The pupil drives, and
 # the teacher says what it should have done.**
@@ -416,10 +415,10 @@ racing.play(rivals=[piloting(double), "hybrid"], folder="my-races")
 # list of `(centring, angle, bend, distance)`. Centring lies from −1 to 1, the two angles from −3.2 to 3.2,
 # and the distance from 0 to 40.
 #
-# We train three pupils on the answers, and let them drive twelve new tracks for 20 seconds, or until
-# they leave the road. The score is their distance, as a share of the instructor's. There is a point each
-# for **60%**, **80%** and **92%**. Twelve moments of a perfect lap get about 40%, and our solution
-# about **99%**.
+# We train twelve pupils on the answers, and each drives a new track for 20 seconds, or until
+# they leave the road. The score is their distance, as a share of the instructor's, leaving out the
+# worst two. There is a point each for **65%**, **85%** and **94%**. Twelve moments of a perfect lap
+# get about half, and our solution about **99%**.
 #
 # <!-- hints: twelve_questions -->
 

@@ -102,6 +102,14 @@ WRONG = {
         ("uses luck of its own", "import random\n" + edited("mutate", "rng.gauss", "random.gauss")),
     ],
     "next_generation": [
+        (
+            "keeps one survivor twice",
+            edited(
+                "next_generation",
+                "sorted(range(len(population)), key=lambda i: -scores[i])",
+                "[scores.index(s) for s in sorted(scores)[::-1]]",
+            ),
+        ),
         ("keeps the worst", edited("next_generation", "-scores[i]", "scores[i]")),
         ("mutates the best too", edited("next_generation", "survivors + ", "", "range(4)", "range(5)")),
         ("changes the size of the population", edited("next_generation", "range(4)", "range(5)")),
@@ -141,7 +149,7 @@ WRONG = {
     ],
     "closing_time": [
         ("does not name a strategy", "def closing_time(senses): return 'coins'"),
-        ("is locked in", "def closing_time(senses): return 'coin'"),
+        ("gets out too late", "def closing_time(senses): return 'coin'"),
         ("leaves with time to spare", "def closing_time(senses): return 'speed'"),
     ],
 }

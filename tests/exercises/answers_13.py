@@ -72,10 +72,16 @@ WRONG = {
             "returns the cross product itself",
             edited("offset", "return distance if", "return dx * py - dy * px if"),
         ),
+        (
+            "gives 0 beyond the end",
+            edited("offset", ">= 0 else -distance", "> 0 else -distance * (dx * py != dy * px)"),
+        ),
+        ("does sums on whole tuples", "def offset(a, b, car): return b - a"),
         ("measures to a node", edited("offset", "min(1,", "min(0,")),
     ],
     "pursue": [
         ("gives the radius", "def pursue(x, y): return (x * x + y * y) / (2 * y)"),
+        ("divides by `aside`", "def pursue(x, y): return 1 / ((x * x + y * y) / (2 * y))"),
         ("drops the 2", edited("pursue", "2 * aside", "aside")),
         ("gives the angle to the point", "import math\ndef pursue(x, y): return math.atan2(y, x)"),
         ("leaves a square out", edited("pursue", " + aside**2", "")),
@@ -87,11 +93,17 @@ WRONG = {
         ("looks at only one bend", edited("corner_speed", "in bends:", "in bends[:1]:")),
         ("brakes at the wrong distance", edited("corner_speed", "2 * braking", "braking")),
         ("mishandles left-hand bends", edited("corner_speed", "abs(curvature)", "curvature")),
+        ("ignores gentle bends", edited("corner_speed", "curvature != 0", "abs(curvature) > 0.01")),
         ("divides by a straight", edited("corner_speed", "curvature != 0", "True")),
     ],
     "next_state": [
         ("drops a manoeuvre half-way", edited("next_state", "facts.seconds < lengths[state]", "False")),
         ("never gives the car a chance", edited("next_state", "elif facts.stuck", "if facts.stuck")),
+        ("lets a manoeuvre overrun", edited("next_state", "seconds < ", "seconds <= ")),
+        (
+            "always follows after a manoeuvre",
+            edited("next_state", "return state", "return state\n        return 'follow'"),
+        ),
         ("resets at the wrong time", edited("next_state", "reversals < 2", "reversals <= 2")),
         (
             "takes the rows in the wrong order",
@@ -100,7 +112,8 @@ WRONG = {
     ],
     "my_driver": [
         ("leaves time on the table", PLAIN % "7, 5"),
-        ("leaves the road", PLAIN % "12, 12"),
+        ("leaves the road", PLAIN % "11, 9.8"),
+        ("does not get round", "def my_driver(seen): return 20, 0.1"),
         ("does not return controls", "def my_driver(seen): return 0.1"),
     ],
 }

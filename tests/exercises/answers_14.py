@@ -49,9 +49,9 @@ RIGHT = {
     "twelve_questions": [
         """
         def twelve_questions():
-            halves = [(0.8, 0, 0, 25), (0, 0.2, 0, 25), (0, 0, 1.1, 10), (0, 0, 1.2, 20), (0, 0, 0.9, 33)]
+            halves = [(1, 0, 0, 22), (0, 0.14, 0, 22), (0, 0, 1, 7), (0, 0, 1.1, 20), (0, 0, 1, 31)]
             both = [[w * c, w * a, w * b, d] for c, a, b, d in halves for w in (1, -1)]
-            return [[0, 0, 0, 15], [0, 0, 0, 35]] + both
+            return [[0, 0, 0, 22], [0, 0, 0, 39]] + both
         """
     ],
 }
@@ -78,12 +78,14 @@ WRONG = {
         ("gets the slope of the tanh wrong", edited("backward", " * (1 - outputs**2)", "")),
         ("is out by a constant factor", edited("backward", "outputs.size", "len(outputs)")),
         ("averages the biases' blame", edited("backward", "blame.sum", "blame.mean")),
+        ("gives the wrong shape", edited("backward", "axis=0", "axis=0, keepdims=True")),
         ("blames dark units", edited("backward", " * (below > 0)", "")),
         ("multiplies shapes that do not fit", edited("backward", "weights.T", "weights")),
     ],
     "corrections": [
         ("lets the expert drive", edited("corrections", "pupil(state)", "expert(state)")),
         ("writes down the pupil's action", edited("corrections", "expert(state)", "pupil(state)")),
+        ("stops at the state 0", edited("corrections", "state is not None", "state")),
         ("drives on after the end", edited("corrections", "state is not None and ", "")),
         ("has one example too many or too few", edited("corrections", "< ticks", "<= ticks")),
         (

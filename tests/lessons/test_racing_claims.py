@@ -39,7 +39,7 @@ def test_lesson_14(monkeypatch, tmp_path):
     names = lesson("14", monkeypatch, tmp_path)
 
     def slips(layers):
-        return end(names["school"].driver(layers), "serpent", 110).cars[0].off_track
+        return end(names["school"].driver(layers), "serpent laps=1").cars[0].off_track
 
     assert slips(names["graduate"]) == 0
     assert 0 < sum(slips(layers) == 0 for layers in names["copiers"]) < 5
