@@ -8,7 +8,7 @@ from tqdm.auto import tqdm
 
 from coursekit.arena.match import Match, Runner
 from coursekit.core.budget import Budget
-from coursekit.core.palette import FLOOR, MIST, ORANGE, SKY, SLATE, YELLOW
+from coursekit.core.palette import FLOOR, GREEN, MIST, ORANGE, PINK, SKY, SLATE
 from coursekit.core.scene import Circle, Scene, Tiles
 from coursekit.games.mario import Mario, layout, scene
 from coursekit.games.mario.generator import TYPES
@@ -27,7 +27,7 @@ KEYS = {
     "up": layout.JUMP,
     "action": layout.RUN,
 }
-MAX_DOTS = 1500
+MAX_DOTS, LANDING_TICKS = 1500, 24
 
 get_ready = partial(common.get_ready, "mario")
 
@@ -41,7 +41,11 @@ def play(on: str = "seed=1 difficulty=2 length=200") -> LivePlay:
     """Play by keyboard."""
 
     def new_match(keyboard: Keyboard, number: int) -> Runner:
-        return _runner(lambda seen: sum({KEYS[key] for key in keyboard.read()}), on, film=True)
+        runner = _runner(lambda seen: sum({KEYS[key] for key in keyboard.read()}), on, film=True)
+        keyboard.tapped.clear()
+        while not (runner.state.may_jump or runner.is_done(LANDING_TICKS)):  # he starts above the picture
+            runner.tick()
+        return runner
 
     return LivePlay(
         new_match, "Mario", Mario.ticks_per_second, "Arrows move, Up jumps, and Space runs and shoots."
@@ -86,7 +90,8 @@ def show_map(known: Mapping[tuple[int, int], int], caption: str = "") -> Scene:
         )
         for y in range(layout.ROWS)
     )
-    return Scene(width, layout.ROWS, [Tiles(rows, ((".", FLOOR), ("#", MIST), ("o", YELLOW)))], caption)
+    tiles = Tiles(rows, ((".", FLOOR), ("#", MIST), ("o", GREEN)))
+    return Scene(width, layout.ROWS, [tiles], caption, (("ground", MIST), ("pipe, cannon or block", GREEN)))
 
 
 def show_view(seen: Observation) -> Scene:
@@ -96,10 +101,10 @@ def show_view(seen: Observation) -> Scene:
         for row in zip(seen.tiles(), seen.bodies(), strict=True)
     )
     tiles = Tiles(
-        tuple(map("".join, marks)), ((".", FLOOR), ("#", MIST), ("*", ORANGE)), stroke=SLATE, thickness=0.03
+        tuple(map("".join, marks)), ((".", FLOOR), ("#", MIST), ("*", PINK)), stroke=SLATE, thickness=0.03
     )
-    legend = ("tile", MIST), ("enemy", ORANGE), ("his feet", SKY)
-    return Scene(layout.VIEW, layout.VIEW, [tiles, Circle(11.5, 11.5, 0.4, fill=SKY)], legend=legend)
+    legend = ("tile", MIST), ("enemy", PINK), ("his feet", ORANGE)
+    return Scene(layout.VIEW, layout.VIEW, [tiles, Circle(11.5, 11.5, 0.4, fill=ORANGE)], legend=legend)
 
 
 def compare(

@@ -114,12 +114,15 @@ def placed(on: str, distance: float, offset: float = 0, angle: float = 0, speed:
 
 
 def paths(drivers: Mapping[str, Player], on: str = "paddock", seconds: float = math.inf) -> Scene:
-    """Where each driver goes, alone, with a cross wherever it leaves the road."""
+    """Where each driver goes, alone, with a cross wherever it leaves the road.
+
+    Of a finished race this shows the last lap, and of any other drive the whole.
+    """
     picture, shapes, legend = scene.overview(Racing(on).track), list[Shape](), []
     pen = max(picture.width, 1.6 * picture.height) / 520
     for (name, driver), colour in zip(drivers.items(), SERIES, strict=False):
         cars = [state.cars[0] for state in drive(driver, on, seconds)[1]]
-        latest = [car for car in cars if car.laps >= cars[-1].laps - cars[-1].finished]
+        latest = [car for car in cars if car.laps >= cars[-1].laps - 1] if cars[-1].finished else cars
         shapes.append(Line(scene.points([car[:2] for car in latest[::2]]), stroke=colour, thickness=pen))
         slips = (b for a, b in pairwise(latest) if b.off_track > a.off_track)
         shapes += [Text(car.x, car.y, "×", 16 * pen, fill=WHITE, bold=True) for car in slips]

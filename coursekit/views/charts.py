@@ -20,7 +20,7 @@ from coursekit.core.stats import share_interval
 
 Samples = Mapping[str, Sequence[float]]  # for each contestant, one value per trial
 
-PANEL_INCHES, PAGE_DPI = 4.0, 92
+PANEL_INCHES, PAGE_INCHES, PAGE_DPI = 4.0, 8.8, 92  # a notebook shrinks anything wider, text and all
 REDRAW_SECONDS = 0.8
 
 
@@ -46,10 +46,10 @@ def compare(panels: Mapping[str, Samples]) -> Chart:
             for row, values in enumerate(samples.values()):
                 mean = fmean(values)
                 axes.barh(row, mean, 0.66, color=palette.DEEP_BLUE)
-                rows = [row + jitter.uniform(-0.24, 0.24) for _ in values]
+                dots = values if len(values) > 1 else []
                 axes.scatter(
-                    values,
-                    rows,
+                    dots,
+                    [row + jitter.uniform(-0.24, 0.24) for _ in dots],
                     s=7,
                     color=palette.SKY,
                     alpha=0.6 if len(values) < 100 else 0.25,
@@ -132,7 +132,8 @@ def _panels(titles: Mapping[str, Any], height: float, sharey: bool) -> Iterator[
         "text.color": palette.WHITE,
     }
     with matplotlib.rc_context(style):
-        figure = Figure((PANEL_INCHES * max(1.5, len(titles)), height), layout="constrained")
+        width = min(PAGE_INCHES, PANEL_INCHES * max(1.5, len(titles)))
+        figure = Figure((width, height), layout="constrained")
         all_axes = list(figure.subplots(1, len(titles), sharey=sharey, squeeze=False)[0])
         for axes, title in zip(all_axes, titles, strict=True):
             axes.set_title(title, loc="left", fontsize=10.5)

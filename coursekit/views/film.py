@@ -40,14 +40,14 @@ def _fields(shape: Shape, drawings: dict[Drawing, int]) -> dict[str, Any]:
     return fields
 
 
-def script() -> str:
-    """The renderer and the player, as one piece of JavaScript that defines `Player`."""
+def script(view: str = "player") -> str:
+    """The renderer and a view, with its style, as one piece of JavaScript."""
     folder = files(__package__)
-    style, renderer, player = (
+    style, renderer, code = (
         folder.joinpath(name).read_text(encoding="utf-8")
-        for name in ("player.css", "renderer.js", "player.js")
+        for name in (f"{view}.css", "renderer.js", f"{view}.js")
     )
-    return f"const STYLE = {json.dumps(style)};\n{renderer}\n{player}"
+    return f"const STYLE = {json.dumps(style)};\n{renderer}\n{code}"
 
 
 def _plain(value: Any) -> Any:

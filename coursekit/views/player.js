@@ -208,11 +208,7 @@ class Player {
     if (!this.film) return;
     const index = Math.floor(this.position);
     const [frame, next = frame] = this.film.frames.slice(index, index + 2);
-    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) =>
-      Math.round(side * devicePixelRatio),
-    );
-    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
-    if (width && height) render(this.canvas, frame, next, this.position - index, this.hiddenLayers);
+    if (sharpen(this.canvas)) render(this.canvas, frame, next, this.position - index, this.hiddenLayers);
     const moment = `${index} ${this.playing}`;
     if (moment !== this.described) this.describe(frame, index);
     this.described = moment;

@@ -111,6 +111,13 @@ function fit(frame, width, height) {
   return { scale, left: (width - scale * frame.width) / 2, top: (height - scale * frame.height) / 2 };
 }
 
+// Gives a canvas a pixel for each that it covers on the screen. Returns whether it covers any.
+function sharpen(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return width > 0 && height > 0;
+}
+
 // Draws `frame`, with keyed shapes and the camera moved `share` of the way towards `next`.
 function render(canvas, frame, next, share, hiddenLayers) {
   const pen = canvas.getContext("2d");

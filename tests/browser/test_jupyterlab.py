@@ -17,7 +17,9 @@ from tests.support import COURSE, coursekit_json, edited, write_notebook
 def test_start_opens_the_welcome_lesson_and_a_newcomer_gets_through_it(lab):
     lab.open()
     expect(lab.page.get_by_role("heading", name="Welcome")).to_be_visible()
+    expect(lab.cell("trailer.watch").locator("canvas")).to_have_count(5)
     replay = lab.cell('gems.race("champion"')
+    replay.locator("canvas").scroll_into_view_if_needed()  # it waits until it is seen
     expect(replay.locator(".counter")).to_have_text(re.compile(r"^[1-9]\d* /"))  # nothing has been run yet
     replay.get_by_role("button", name="Pause").click()
     for key in ("Home", "ArrowRight", "ArrowRight"):

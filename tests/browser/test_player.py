@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from coursekit.core import poster
 from coursekit.core.scene import Circle, Line, Polygon, Rect, Scene, Table, Text, Tiles
+from coursekit.labs import trailer
 from coursekit.views.replay import Replay
 
 RED, BLUE = "#ff0000", "#0000ff"
@@ -105,3 +106,19 @@ def test_the_canvas_and_the_poster_draw_the_same_picture(page, show):
     a = canvas.crop((0, spare, canvas.width, canvas.height - spare)).resize((80, 50))
     b = still.crop((margin, margin, still.width - margin, still.height - margin)).resize((80, 50))
     assert np.abs(np.array(a, float) - np.array(b, float)).mean() < 3
+
+
+def test_all_five_games_of_the_trailer_move_until_they_are_paused(page):
+    def pictures(milliseconds_later):
+        page.clock.run_for(milliseconds_later)
+        return page.locator("canvas").evaluate_all("all => all.map(canvas => canvas.toDataURL())")
+
+    page.clock.install(time=0)
+    page.set_content(trailer.watch()._repr_mimebundle_()[0]["text/html"])
+    expect(page.locator("figcaption b")).to_have_text(
+        ["Bomberman", "Paper football", "Pac-Man", "Mario", "Racing"]
+    )
+    page.clock.pause_at(3600)
+    assert all(a != b for a, b in zip(pictures(50), pictures(1200), strict=True))
+    page.get_by_role("button", name="Pause").click()
+    assert pictures(0) == pictures(1200)

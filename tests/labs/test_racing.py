@@ -1,3 +1,5 @@
+import math
+
 from coursekit.core.record import Record
 from coursekit.games.racing import Racing
 from coursekit.labs import racing, racing_school
@@ -39,3 +41,9 @@ def test_editing_a_track(tmp_path):
         first,
         editor.map,
     ]
+
+
+def test_a_drive_that_is_cut_short_in_its_second_lap_still_shows_the_first():
+    one_lap = racing.drive("steering", "oval")[0].state.cars[0].best_lap
+    line = racing.paths({"steering": "steering"}, on="oval", seconds=1.3 * one_lap).shapes[1]
+    assert sum(map(math.dist, line.points, line.points[1:])) > Racing("oval").track.length

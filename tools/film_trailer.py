@@ -1,0 +1,108 @@
+"""Film our agents in the five games, for the welcome lesson and the README.
+
+Run `python tools/film_trailer.py` with Chromium on PATH, and then `coursekit build --lesson 00`.
+"""
+
+import io
+import json
+import shutil
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from coursekit.core.scene import Scene
+from coursekit.games.racing import piloting
+from coursekit.games.racing.behaviours import steering
+from coursekit.labs import bomberman, football, mario, pacman, racing, trailer
+from coursekit.views.replay import Replay
+from coursekit.views.wall import WIDTH, Clip, Wall
+
+ANIMATION = Path(__file__).parents[1] / "docs" / "games.webp"
+SECONDS, FRAMES_PER_SECOND, STILL_AT = 10, 12.5, 6.0
+WEBP = {"quality": 40, "method": 4, "minimize_size": True}
+
+
+def clip(title: str, lessons: str, caption: str, replay: Replay, start: int = 0, hold: int = 0) -> Clip:
+    """From scene `start`, with the last held for `hold` more. All last equally long, and loop as one."""
+    scenes = [scene.plus(stats=()) for scene in replay.scenes[start:] + replay.scenes[-1:] * hold]
+    film = Replay(scenes, per_second=len(scenes) / SECONDS).packed()
+    return Clip(title=title, note=f"lessons {lessons}", caption=caption, film=film)
+
+
+def close_up(scene: Scene, width: float = 104, height: float = 60) -> Scene:
+    """The middle of a race, without its small map."""
+    shapes = [shape for shape in scene.shapes if not shape.key.startswith(("map", "dot"))]
+    camera = scene.camera[0] + (scene.width - width) / 2, scene.camera[1] + (scene.height - height) / 2
+    return Scene(width, height, shapes, camera=camera)
+
+
+def clips() -> list[Clip]:
+    traffic = [piloting(steering, top_speed=speed) for speed in (17, 15, 14, 13, 11)]
+    return [
+        clip(
+            "Bomberman",
+            "3 and 4",
+            "Turn a game into a search, and plan around a forecast.",
+            bomberman.watch("champion", on="size=13 choppers=5 crates=10", ticks=45, seed=2),
+            start=2,
+        ),
+        clip(
+            "Paper football",
+            "5 to 7",
+            "Out-think an opponent, and then learn from the score alone.",
+            football.watch("champion", "minimax", seed=1),
+            hold=10,
+        ),
+        clip(
+            "Pac-Man",
+            "8 and 9",
+            "See a hundred moves ahead, in forty milliseconds.",
+            pacman.watch("champion", "starter", ticks=450, seed=1),
+            start=200,
+        ),
+        clip(
+            "Mario",
+            "10 to 12",
+            "Search through physics, and breed a neural network.",
+            mario.watch("champion", on="seed=3 difficulty=10 length=320", ticks=260),
+            start=20,
+        ),
+        clip(
+            "Racing",
+            "13 and 14",
+            "Steer by geometry, and teach a network to drive like you.",
+            Replay(map(close_up, racing.watch(["states", *traffic], seconds=22).scenes)),
+            start=40,
+        ),
+    ]
+
+
+def photograph(wall: Wall, times: list[float], sharpness: float) -> list[Image.Image]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(reduced_motion="reduce", device_scale_factor=sharpness)
+        page.set_viewport_size({"width": WIDTH, "height": WIDTH})
+        page.set_content(
+            f'<body style="margin:0;background:#0f1726">{wall._repr_mimebundle_()[0]["text/html"]}'
+        )
+        page.locator("button").evaluate("button => button.remove()")
+        host, pictures = page.locator(".coursekit-wall"), []
+        for seconds in times:
+            host.evaluate("({ wall }, seconds) => { wall.seconds = seconds; wall.draw(); }", seconds)
+            pictures.append(Image.open(io.BytesIO(page.screenshot(clip=host.bounding_box()))).convert("RGB"))
+        return pictures
+
+
+def main() -> None:
+    wall = Wall(trailer.TITLE, clips())
+    trailer.CLIPS.write_text(json.dumps(wall.clips, indent=1) + "\n", encoding="utf-8")
+    (still,) = photograph(wall, [STILL_AT], sharpness=1.5)
+    still.quantize(method=Image.Quantize.MAXCOVERAGE).save(trailer.STILL)
+    times = [STILL_AT + frame / FRAMES_PER_SECOND for frame in range(round(SECONDS * FRAMES_PER_SECOND))]
+    first, *rest = photograph(wall, times, sharpness=1)
+    first.save(ANIMATION, save_all=True, append_images=rest, duration=1000 / FRAMES_PER_SECOND, **WEBP)
+
+
+if __name__ == "__main__":
+    main()
