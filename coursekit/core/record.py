@@ -29,7 +29,7 @@ class Record:
         yield state
         for tick, actions in enumerate(self.actions, start=1):
             if not _allowed(game, state, actions):
-                raise InputError(f"Tick {tick} of the record breaks the rules: {actions!r}.")
+                raise InputError(f"Tick {tick} of the record breaks the rules: {actions!r:.80}.")
             state = game.step(state, actions, chance)
             yield state
 

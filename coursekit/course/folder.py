@@ -54,18 +54,23 @@ class Course:
     def __init__(self, root: str | Path) -> None:
         self.root = Path(root).resolve()
         file = self.root / MANIFEST
+        text = read_text(file, max_megabytes=1)
         try:
-            manifest = tomllib.loads(read_text(file, max_megabytes=1))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            manifest = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             raise InputError(f"{file}: {error}.") from error
         if manifest.get("version", VERSION) != VERSION:
             raise InputError(f"{file}: version {manifest['version']!r} needs a newer coursekit.")
-        self.gives_solutions = manifest.get("solutions", True) is True
         entries = manifest.get("lesson")
-        if not isinstance(entries, list) or not all(map(_is_lesson, entries)):
+        if not entries or not isinstance(entries, list) or not all(map(_is_lesson, entries)):
             raise InputError(
                 f'{file}: list each lesson as [[lesson]], with a title and a name such as "01_romania".'
             )
+        self.gives_solutions = manifest.get("solutions", True)
+        # TOML gives a line at the foot of the file to the last lesson. Ignoring it would show the answers.
+        astray = "solution" in manifest or any("solutions" in entry for entry in entries)
+        if astray or not isinstance(self.gives_solutions, bool):
+            raise InputError(f"{file}: write `solutions = false` or `true`, above the first [[lesson]].")
         self.lessons = [Lesson(self.root, entry["name"], entry["title"]) for entry in entries]
         if len({lesson.number for lesson in self.lessons}) < len(self.lessons):
             raise InputError(f"{file}: two lessons have the same number.")
@@ -97,8 +102,7 @@ class Course:
 
 
 def _is_lesson(entry: object) -> bool:
-    if not isinstance(entry, dict) or not isinstance(entry.get("title"), str):
-        return False
-    return re.fullmatch(r"[0-9]{2}[\w-]*", str(entry.get("name"))) is not None and isinstance(
-        entry["name"], str
-    )
+    match entry:
+        case {"name": str(name), "title": str()}:
+            return re.fullmatch(r"[0-9]{2}[\w-]{0,100}", name) is not None
+    return False

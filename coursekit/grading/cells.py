@@ -14,6 +14,7 @@ from coursekit.core.files import read_json, read_text
 
 MAX_MEGABYTES = 100  # a notebook may be mostly output
 MAX_CODE_CHARACTERS = 1_000_000
+MAX_MAGICS = 50  # in one cell. IPython reads the whole cell again for each
 
 # These magics run the code that follows them as usual. Other magics are never part of an answer.
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^([ \t]*)%time[ \t]+", re.MULTILINE)
@@ -118,15 +119,25 @@ def _parse(source: str) -> tuple[str, list[ast.stmt]]:
     try:
         return source, _body(source)
     except SyntaxError:
-        from IPython.core.inputtransformer2 import TransformerManager
-
         code = TRANSPARENT_MAGIC.sub(lambda magic: magic[1] or "", source)
         blank_lines = code[: len(code) - len(code.lstrip())].count("\n")  # IPython drops these
-        try:
-            source = "\n" * blank_lines + TransformerManager().transform_cell(code)
-        except RuntimeError as error:  # more magics than IPython will take
-            raise SyntaxError(str(error)) from error
+        source = "\n" * blank_lines + _without_magics(code)
         return source, _body(source)
+
+
+def _without_magics(code: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    class Transformer(TransformerManager):
+        def do_token_transforms(self, lines: list[str]) -> list[str]:
+            for _ in range(MAX_MAGICS + 1):
+                changed, lines = self.do_one_token_transform(lines)
+                if not changed:
+                    return lines
+            raise SyntaxError(f"the cell has more than {MAX_MAGICS} magics")
+
+    with warnings.catch_warnings(action="ignore"):
+        return Transformer().transform_cell(code)
 
 
 def _body(source: str) -> list[ast.stmt]:

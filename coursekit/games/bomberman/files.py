@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from coursekit.core.errors import InputError, unknown
+from coursekit.core.errors import InputError
+from coursekit.core.fields import Fields
 
 if TYPE_CHECKING:
     from coursekit.core.scene import Scene
@@ -16,6 +17,13 @@ Cell = tuple[int, int]  # (x, y), from the top left
 
 MIN_SIZE, MAX_SIZE, MAX_HEROES, MAX_CHOPPERS = 5, 65, 4, 64
 FUSE, REACH = 5, 3
+LIMITS = {
+    "size": (MIN_SIZE, MAX_SIZE),
+    "heroes": (1, MAX_HEROES),
+    "choppers": (0, MAX_CHOPPERS),
+    "crates": (0, MAX_SIZE**2),
+    "bombs": (1, FUSE),
+}
 
 HERO, HERO_ON_BOMB, DEAD_HERO = "☺☻Ѡ"
 RIVAL, RIVAL_ON_BOMB, DEAD_RIVAL = "♥♠♣"
@@ -186,9 +194,8 @@ def read_map(text: str) -> tuple[Settings, Board | None]:
     """Settings such as "size=15 choppers=4", or a board to start from, or the settings above a board."""
     lines = text.splitlines()
     top = next((i for i, line in enumerate(lines) if WALL in line), len(lines))
-    given: dict[str, int] = {}
-    for number, line in enumerate(lines[:top], start=1):
-        given |= _read_settings(line, number)
+    fields = Fields(enumerate(lines[:top], start=1), LIMITS)
+    given = {name: fields.whole(name, 0, *LIMITS[name]) for name in fields.given}
     if top == len(lines) and not given:
         read_board(text)  # to say what is wrong with it
     board = read_board("\n".join(lines[top:]), top + 1) if top < len(lines) else None
@@ -201,27 +208,9 @@ def read_map(text: str) -> tuple[Settings, Board | None]:
     return settings, board
 
 
-def _read_settings(line: str, number: int) -> dict[str, int]:
-    names, given = [setting.name for setting in fields(Settings)], {}
-    for name, value in re.findall(r"\b(\w{1,40}) ?= ?([^\s,;]*)", line.lower()):
-        if name not in names:
-            raise InputError(f"line {number}: {unknown('setting', name, names)}")
-        if not re.fullmatch("[0-9]{1,6}", value):
-            raise InputError(f"line {number}: {name} must be a whole number, not {value[:40]!r}.")
-        given[name] = int(value)
-    return given
-
-
 def _require_playable(settings: Settings, board: Board | None) -> None:
-    limits = {
-        "size": (MIN_SIZE, MAX_SIZE),
-        "heroes": (1, MAX_HEROES),
-        "choppers": (0, MAX_CHOPPERS),
-        "bombs": (1, FUSE),
-    }
-    for name, (low, high) in limits.items():
-        if not low <= getattr(settings, name) <= high:
-            raise InputError(f"line 1: {name} must be from {low} to {high}, not {getattr(settings, name)}.")
+    if settings.choppers > MAX_CHOPPERS:
+        raise InputError(f"line 1: choppers must be from 0 to {MAX_CHOPPERS}, not {settings.choppers}.")
     board = board or classic(settings.size)
     if board.size != settings.size:
         raise InputError(f"line 1: the size is given as {settings.size}, but the board's is {board.size}.")

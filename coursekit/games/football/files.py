@@ -14,7 +14,7 @@ MAX_MEGABYTES, MAX_OPENING = 50, 20
 RESULTS = {"0-1": BLUE, "1-0": ORANGE, "1/2-1/2": None, "*": None}  # the reverse of chess
 TAG = re.compile(r'\s*\[\s*(\w+)\s+"(.*)"\s*\]\s*')
 MOVE_NUMBER = re.compile(r"\d{1,4}\.")
-SETTING = re.compile(r"(\d{1,3}) ?[x×] ?(\d{1,3})|(\w+) ?= ?(\w+)")
+SETTING = re.compile(r"(\d{1,3}) ?[x×] ?(\d{1,3})|\b(\w{1,40})[ \t]*=[ \t]*(\w+)")
 
 Lines = list[tuple[int, str]]  # with their numbers in the file
 

@@ -34,5 +34,5 @@ def parse_map(text: str) -> tuple[tuple[str, ...], frozenset[Cell], tuple[Cell, 
     tiles = {(x, y): tile for y, row in enumerate(rows) for x, tile in enumerate(row) if tile != "#"}
     starts = sorted((tile, cell) for cell, tile in tiles.items() if tile != ".")
     if [tile for tile, _ in starts] != ["A", "B"] or len(tiles) < GEMS + 2:
-        raise InputError(f"a map needs one A, one B and at least {GEMS} other floor cells.")
+        raise InputError(f"line 1: a map needs one A, one B and at least {GEMS} other floor cells.")
     return rows, frozenset(tiles), tuple(cell for _, cell in starts)

@@ -1,11 +1,12 @@
 """Levels as text: ours, the Mario AI Framework's and VGLC's, which share one alphabet."""
 
-import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
+from itertools import dropwhile
 
 from coursekit.core.errors import InputError
+from coursekit.core.fields import FIELD, Fields
 from coursekit.games.mario.layout import CELL, MAX_CHANGEABLE, MAX_COLUMNS, MAX_HOMES, ROWS, SECONDS
 
 SYMBOLS = frozenset("-|xX#tTbDB%SCQU?oMFgGkKrRyY")
@@ -13,7 +14,11 @@ CREATURES, CHANGEABLE, FOOTING = "gGrRkKyY", "SCQU?o", "X#tTbDB%SCQU?"
 # The 2009 game has no extra lives or invisible blocks.
 OTHER_SPELLINGS = str.maketrans("L@!<>[]E12", "C?Qttttg--")
 MAX_ROWS, MAX_SECONDS = 16, 2000
-FIELD = re.compile(r"(\w+) ?= ?([^\s,;]+)")
+WORLDS = ("normal", "paused", "absent")
+GENERATOR_FIELDS = ("seed", "difficulty", "length", "type", "mode", "world", "time")
+LEVEL_FIELDS = ("name", "start_x", "start_y", "exit_x", "mode", "world", "time")
+
+Lines = list[tuple[int, str]]  # with their numbers in the file
 
 
 @dataclass(frozen=True)
@@ -44,55 +49,36 @@ def read_level(text: str) -> Blueprint:
     """A drawn level, a shipped one's name, or settings for the generator, with any `key=value` fields."""
     numbered = enumerate(text.removeprefix("\ufeff").splitlines(), start=1)
     lines = [(number, line.strip()) for number, line in numbered if line.strip(" \t,;")]
-    fields = {key.lower(): value.lower() for _, line in lines[:3] for key, value in FIELD.findall(line)}
-    words = (
-        FIELD.sub("", " ".join(line for _, line in lines[:3]))
-        .lower()
-        .replace(";", " ")
-        .replace(",", " ")
-        .split()
-    )
-    if len(lines) <= 3 and len(words) == 1 and words[0] in benchmark_names():
+    words = re.findall(r"[^\s,;]+", " ".join(FIELD.sub("", line) for _, line in lines).lower())
+    if len(words) == 1 and words[0] in benchmark_names():
         shipped = files(__package__).joinpath("levels", f"{words[0]}.txt").read_text(encoding="utf-8")
         heading, *rows = shipped.splitlines()
-        return _blueprint(rows, dict(FIELD.findall(heading)) | fields)
-    if fields and not words and len(lines) <= 3:
-        return _generated(fields)
-    return _blueprint(_rows([(n, line) for n, line in lines if line[0] != ";" and "=" not in line]), fields)
+        return _blueprint(rows, Fields([(1, heading), *lines], LEVEL_FIELDS, notes=True))
+    if lines and not words:
+        return _generated(lines)
+    fields = Fields(lines, LEVEL_FIELDS, notes=True)
+    headings = {number for number, _ in fields.given.values()}
+    drawn = [(number, line) for number, line in lines if line[0] != ";" and number not in headings]
+    return _blueprint(_rows(drawn), fields)
 
 
-def _number(fields: dict[str, str], key: str, default: float, low: float, high: float) -> float:
-    try:
-        value = float(fields.get(key, default))
-    except ValueError:
-        value = math.nan
-    if not low <= value <= high:
-        raise InputError(f"line 1: {key} must be a number from {low:g} to {high:g}.")
-    return value
-
-
-def _generated(fields: dict[str, str]) -> Blueprint:
+def _generated(lines: Lines) -> Blueprint:
     from coursekit.games.mario.generator import TYPES, generate
 
-    known = ("seed", "difficulty", "length", "type", "mode", "world", "time")
-    if fields.keys() - known or fields.get("type", TYPES[0]) not in TYPES:
-        raise InputError(f"line 1: the settings are {', '.join(known)}, and the types {', '.join(TYPES)}.")
-    seed, difficulty, length = (
-        int(_number(fields, *limits))
-        for limits in (("seed", 0, 0, 1e15), ("difficulty", 0, 0, 30), ("length", 320, 100, 1500))
-    )
-    rows = generate(seed, difficulty, length, fields.get("type", TYPES[0]))
-    return _blueprint(rows, {"name": f"seed-{seed}", "start_x": "32", "start_y": "0"} | fields)
+    fields = Fields(lines, GENERATOR_FIELDS)
+    seed, difficulty = fields.whole("seed", 0, 0, 10**15), fields.whole("difficulty", 0, 0, 30)
+    rows = generate(seed, difficulty, fields.whole("length", 320, 100, 1500), fields.choice("type", TYPES))
+    return replace(_blueprint(rows, fields, start=(32, 0)), name=f"seed-{seed}")
 
 
-def _rows(lines: list[tuple[int, str]]) -> list[str]:
+def _rows(lines: Lines) -> list[str]:
     """Rows of one length, 15 high. Shorter levels get more sky, and the Framework's top row is left out."""
-    while (
-        len(lines) > 1
-        and (" " in lines[0][1] or lines[0][1].isalpha())
-        and len(lines[0][1]) != len(lines[1][1])
-    ):
-        lines = lines[1:]  # a title
+
+    def is_title(line: str) -> bool:
+        wordy = " " in line or "=" in line or (line.isalpha() and not SYMBOLS.issuperset(line))
+        return wordy and len(line) != len(lines[-1][1])
+
+    lines = list(dropwhile(lambda line: is_title(line[1]), lines))
     if not 2 <= len(lines) <= MAX_ROWS:
         raise InputError(
             f"line 1: a level has 2 to {MAX_ROWS} rows, or is a name such as s3143-d05-0, or settings."
@@ -115,7 +101,7 @@ def _rows(lines: list[tuple[int, str]]) -> list[str]:
     return list(cleaned)
 
 
-def _blueprint(rows: list[str], fields: dict[str, str]) -> Blueprint:
+def _blueprint(rows: list[str], fields: Fields, start: tuple[int, int] | None = None) -> Blueprint:
     everything, width = "".join(rows), len(rows[0])
     for kind, symbols, limit in (
         ("coins and blocks", CHANGEABLE, MAX_CHANGEABLE),
@@ -123,21 +109,17 @@ def _blueprint(rows: list[str], fields: dict[str, str]) -> Blueprint:
     ):
         if sum(map(everything.count, symbols)) > limit:
             raise InputError(f"line 1: the level has over {limit:,} {kind}, which is the limit.")
-    if fields.get("world", "normal") not in ("normal", "paused", "absent"):
-        raise InputError("line 1: world must be normal, paused or absent.")
     row, column = divmod(everything.index("M"), width) if "M" in everything else _first_footing(rows)
     last = everything.index("F") % width if "F" in everything else width - 1
+    x, y = start or (CELL * column + 8, CELL * row + 15)
     return Blueprint(
         rows=tuple(rows),
-        start=(
-            _number(fields, "start_x", CELL * column + 8, 0, CELL * width),
-            _number(fields, "start_y", CELL * row + 15, 0, CELL * ROWS),
-        ),
-        exit_x=_number(fields, "exit_x", CELL * last, 0, CELL * width),
-        seconds=int(_number(fields, "time", SECONDS, 1, MAX_SECONDS)),
-        mode=int(_number(fields, "mode", 2, 0, 2)),
-        world=fields.get("world", "normal"),
-        name=fields.get("name", "level"),
+        start=(fields.number("start_x", x, 0, CELL * width), fields.number("start_y", y, 0, CELL * ROWS)),
+        exit_x=fields.number("exit_x", CELL * last, 0, CELL * width),
+        seconds=fields.whole("time", SECONDS, 1, MAX_SECONDS),
+        mode=fields.whole("mode", 2, 0, 2),
+        world=fields.choice("world", WORLDS),
+        name=fields.text("name", "level"),
     )
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
-from coursekit.core.errors import InputError, unknown
+from coursekit.core.errors import InputError
+from coursekit.core.fields import FIELD, Fields
 from coursekit.games.racing.generator import generate
 from coursekit.games.racing.layout import MAX_CARS
 from coursekit.games.racing.track import Track
 
 MAX_NODES = 40_000
-SETTINGS = {"cars": (1, MAX_CARS), "laps": (1, 50), "seed": (0, 10**15), "length": (600, 8000)}
-FIELD = re.compile(r"\b(\w{1,20}) ?= ?([^\s,;\"]+)")
+SETTINGS = ("cars", "laps", "seed", "length")
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m"
 COLUMNS = (r"x(?![a-z])", r"y(?![a-z])", r".*right", r".*left", r"radius|r(?![a-z])")  # by their titles
@@ -41,43 +41,34 @@ def track_names() -> list[str]:
 def read_circuit(text: str) -> Circuit:
     """A table of nodes, a shipped track's name, or the generator's seed, with any `key=value` settings."""
     lines = text.removeprefix("\ufeff").replace("−", "-").splitlines()
-    settings = dict(_settings(lines))
-    race = {key: settings[key] for key in ("cars", "laps") if key in settings}
-    name = FIELD.sub("", text[:500]).strip('\ufeff#,;" \t\r\n').lower()
-    if name in ("", *track_names()) and (others := dict(FIELD.findall(text[:500].lower())).keys() - SETTINGS):
-        raise InputError(f"line 1: {unknown('setting', min(others), SETTINGS)}")
+    name = FIELD.sub("", text).strip('\ufeff#,;" \t\r\n').lower()
+    fields = Fields(enumerate(lines, start=1), SETTINGS, notes=name not in ("", *track_names()))
+    race = fields.whole("cars", Circuit.cars, 1, MAX_CARS), fields.whole("laps", Circuit.laps, 1, 50)
     if name in track_names():
         lines = files(__package__).joinpath("tracks", f"{name}.csv").read_text(encoding="utf-8").splitlines()
-    elif not name and "seed" in settings:
-        return Circuit(Track(generate(settings["seed"], settings.get("length", 2000))), **race)
+    elif not name and "seed" in fields.given:
+        seed, length = fields.whole("seed", 0, 0, 10**15), fields.whole("length", 2000, 600, 8000)
+        return Circuit(Track(generate(seed, length)), *race)
     plan = _plan(lines)
     try:
-        return Circuit(Track(plan), **race)
+        return Circuit(Track(plan), *race)
     except InputError as error:
         raise InputError(f"line 1: {error}") from None
-
-
-def _settings(lines: list[str]) -> list[tuple[str, int]]:
-    found = []
-    for number, line in enumerate(lines[:10], start=1):
-        for key, value in FIELD.findall(line[:500].lower()):
-            if key in SETTINGS:
-                low, high = SETTINGS[key]
-                if not (value.isdecimal() and low <= int(value) <= high):
-                    raise InputError(f"line {number}: {key} must be a whole number from {low} to {high:,}.")
-                found.append((key, int(value)))
-    return found
 
 
 def _plan(lines: list[str]) -> list[tuple[float, float, float, float]]:
     """Files have y pointing north, and the game has it pointing down the screen."""
     rows: list[list[float]] = []
     order: list[int] = []
+    titles = 0
     for number, line in enumerate(lines, start=1):
         cells = _cells(line, number)
         has_numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells) >= max(2, sum(map(bool, cells)) / 2)
         if not cells or COMMENT.match(line) or not (rows or has_numbers):  # or a title, or the header
-            order = order if rows else _order(cells, number) or order
+            if not rows and (found := _order(cells, number)):
+                order, titles = found, len(cells)
+        elif order and any(map(NUMBER.fullmatch, cells[titles:])):
+            raise InputError(f"line {number}: there are more numbers than titles. Is one written as 4,5?")
         elif len(rows) == MAX_NODES:
             raise InputError(f"line {number}: the track is over the limit of {MAX_NODES:,} nodes.")
         else:

@@ -85,7 +85,7 @@ def _read_header(path: str | Path, lines: list[tuple[int, str]]) -> tuple[int, i
     for number, line in lines:
         if not (match := HEADER.fullmatch(line)):
             continue  # a title
-        key, value = match[1].lower(), match[2]
+        key, value = match[1].lower(), match[2][:40]
         if key == "type":
             if value.lower() != "octile":
                 raise InputError(f"{path}, line {number}: the type must be 'octile', not {value!r}.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from coursekit.core.errors import InputError
 from coursekit.grading.classroom.sheets import Sheet, number
 
-ASSIGNMENT = re.compile(r"(.*?) *\((\d+)\)")  # Canvas: a title and its id
+ASSIGNMENT = re.compile(r"(.*\S) *\((\d+)\)")  # Canvas: a title and its id
 PARTICIPANT = re.compile(r"[^\d,;\t|]+?(\d+)")  # Moodle: "Participant 123", in the site's language
 MOODLE_GRADE = (
     "Grade",
@@ -48,6 +48,8 @@ class Gradebook:
             self._read_canvas(column, lesson_titles)
         else:
             self._read_moodle(column)
+        if not self.roster:
+            raise InputError(f"{path}, line {self.sheet.header + 2}: no students are listed.")
         self._by_id = {person.id.removesuffix(".0"): person for person in self.roster}
 
     @property
@@ -72,9 +74,11 @@ class Gradebook:
         self.sheet.save_as(path)
 
     def _enrol(self, person: Enrolled, out_of: str, aliases: Sequence[str]) -> None:
-        if out_of and number(out_of) is None:
+        first = next(iter(self._out_of.values()), out_of)
+        if (first or out_of) and ((most := number(out_of)) is None or most < 0 or not first):
             raise InputError(
-                f"{self.sheet.path}: the maximum for {self.title!r} is {out_of!r}, which is not a number."
+                f"{self.sheet.path}: the maximum for {self.title!r} must be a number, "
+                f"not {out_of if first else first!r:.40}."
             )
         self.roster.append(person)
         self._out_of[person.row] = out_of
@@ -140,11 +144,14 @@ class Gradebook:
                 f"{sheet.path}, line {sheet.header + 1}: this assignment is graded on a scale, not in points."
             )
         self.column, identifier = found, sheet.column("Identifier") or 0
+        full_name = sheet.column("Full name")
         for row in sheet.body():
             if participant := PARTICIPANT.fullmatch(sheet.cell(row, identifier)):
-                emails = [cell.strip() for cell in sheet.rows[row] if re.fullmatch(r"\S+@\S+", cell.strip())]
+                emails = [
+                    cell.strip() for cell in sheet.rows[row] if re.fullmatch(r"[^\s@]+@\S+", cell.strip())
+                ]
                 late = bool(re.search(r"\blate\b", sheet.cell(row, sheet.column("Status")), re.IGNORECASE))
-                name = sheet.cell(row, sheet.column("Full name") or identifier + 1)
+                name = sheet.cell(row, identifier + 1 if full_name is None else full_name)
                 locked = sheet.cell(row, sheet.column("Grade can be changed")).casefold() == "no"
                 maximum = sheet.column("Maximum grade")
                 # In other languages, the maximum is known only by its place after the grade.

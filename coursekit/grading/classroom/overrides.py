@@ -1,5 +1,7 @@
 """The instructor's own decisions. The grader makes this file once, and after that only reads it."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,7 +25,10 @@ def read_overrides(path: Path, students: Collection[str], points: Mapping[str, f
     sheet = Sheet.read(
         path, lambda row, _: {"student", "score"} <= set(row), f"the columns {', '.join(COLUMNS)}"
     )
-    spellings = {student.casefold(): student for student in students}
+    strangers = [title for title in sheet.titles if title and title.casefold() not in COLUMNS]
+    if strangers and sheet.column("exercise") is None:  # a misspelt title would make every score a total
+        raise InputError(f"{path}, line {sheet.header + 1}: expected `exercise`, but found {strangers[0]!r}.")
+    spellings = {_folded(student): student for student in students}
     overrides: dict[str, Override] = {}
     for row in sheet.body():
         name, exercise, score, id_, note = (sheet.cell(row, sheet.column(title)) for title in COLUMNS)
@@ -31,11 +36,15 @@ def read_overrides(path: Path, students: Collection[str], points: Mapping[str, f
         try:
             if len(sheet.rows[row]) > len(sheet.titles) and any(sheet.rows[row][len(sheet.titles) :]):
                 raise InputError("The row has more cells than the header. Put text with a comma in quotes.")
-            if name not in students and name.casefold() not in spellings:
-                raise unknown("student", name, students)
-            override = overrides.setdefault(
-                name if name in students else spellings[name.casefold()], Override()
-            )
+            ragged = sheet.delimiter == "," and len(sheet.rows[row]) != len(sheet.titles)
+            if ragged and re.fullmatch(r"\d+,\d\d?", f"{score},{id_}"):
+                raise InputError(
+                    f"Write {score}.{id_} for a score, or give all the columns if {id_} is an id."
+                )
+            if _folded(name) not in spellings:
+                raise unknown("student", name[:100], students)
+            student = name if name in students else spellings[_folded(name)]
+            override = overrides.setdefault(student, Override())
             if score:
                 _set_score(override, exercise.casefold(), score, points)
         except InputError as error:
@@ -43,6 +52,11 @@ def read_overrides(path: Path, students: Collection[str], points: Mapping[str, f
         override.id = id_ or override.id
         override.notes += [note] * bool(note)
     return overrides
+
+
+def _folded(name: str) -> str:
+    """macOS spells a folder's "é" as two characters, and a keyboard as one."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _set_score(override: Override, exercise: str, text: str, points: Mapping[str, float]) -> None:

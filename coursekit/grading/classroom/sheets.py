@@ -28,7 +28,8 @@ class Sheet:
         text = read_text(path, MAX_MEGABYTES)
         for delimiter in ",;\t|":
             try:
-                rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
+                # The blank line comes back as an empty row, unless a quote that was left open swallows it.
+                *rows, unfinished = csv.reader([*io.StringIO(text), "\n"], delimiter=delimiter)
             except csv.Error as error:
                 raise InputError(f"{path}: this is not a CSV file ({error}).") from error
             filled = [
@@ -36,6 +37,8 @@ class Sheet:
             ]
             for (i, row), (_, following) in zip(filled, [*filled[1:], (0, [])], strict=False):
                 if is_header(row, following):
+                    if unfinished:
+                        raise InputError(f"{path}, line {len(rows) + 1}: a quotation mark is never closed.")
                     return cls(path, rows, i, delimiter)
         raise InputError(f"{path}, line 1: expected {expected}.")
 

@@ -40,6 +40,7 @@ def test_a_board_as_people_save_it(text):
         (ROWS.replace("♥", "☺"), "one hero"),
         ("size=9 chopers=3", "Did you mean choppers"),
         ("size=nine", "whole number"),
+        ("size=9\ncrates=1,000", "line 2: crates must be a whole number"),
         ("heroes=5", "from 1 to 4"),
         ("size=5 crates=8", "no room"),
         ("size=7\n" + ROWS, "the board's is 5"),
@@ -48,6 +49,10 @@ def test_a_board_as_people_save_it(text):
 def test_a_malformed_map_is_explained(text, message):
     with pytest.raises(InputError, match=message):
         read_map(text)
+
+
+def test_settings_may_be_lined_up():
+    assert read_map("size     = 15\nchoppers = 4\nbombs\t=\t2")[0] == Settings(15, 1, 4, 22, 2)
 
 
 def test_the_defaults():

@@ -23,10 +23,20 @@ def test_the_seventy_levels_have_the_thesis_total_distance():
         "\ufeff" + OURS.replace("\n", "\r\n"),
         "My first level\n\n" + OURS.replace("\n", " \n\n"),
         OURS.rstrip(),
+        "Title\n=====\nauthor=me\n" + OURS,
     ],
 )
 def test_a_level_as_people_save_it(text):
     assert read_level(text) == read_level(OURS)
+
+
+def test_fields_may_be_lined_up_or_stand_below():
+    level = read_level(f"time  = 90\n{OURS}mode  = 1")
+    assert (level.seconds, level.mode, level.rows) == (90, 1, read_level(OURS).rows)
+
+
+def test_a_row_with_an_equals_sign_is_not_lost():
+    assert read_level(OURS.replace("?Q", "==")).rows[-4] == "---------B--"
 
 
 def test_framework_and_vglc_levels():
@@ -44,7 +54,11 @@ def test_framework_and_vglc_levels():
         ("-" * 3000 + "\n" + "X" * 3000, "The limit is 2,048"),
         ("----\n----", "no ground to start on"),
         ("exit_x=nan\n" + OURS, "exit_x must be a number"),
-        ("seed=1 type=moon", "the types"),
+        ("seed=1 type=moon", "type must be one of overground"),
+        ("Mine\ntme=90\n" + OURS, "line 2: .*Did you mean time"),
+        ("time=1,000\n" + OURS, "time must be a whole number"),
+        ("mode=1.5\n" + OURS, "mode must be a whole number"),
+        ("X" * 11 + "\n" + OURS, "line 2: this row has 12 cells and the first 11"),
         ("difficulty=99", "from 0 to 30"),
     ],
 )

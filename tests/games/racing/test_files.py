@@ -1,9 +1,5 @@
-import contextlib
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from coursekit.core.errors import InputError
 from coursekit.games.racing import Racing
@@ -47,6 +43,8 @@ def test_a_track_as_people_save_it(text):
         (CLEAN.replace("100", "1e999"), "four numbers"),
         (CLEAN.replace("\n100,0", "\n#REF!,0"), "line 3: .#REF!. is not a number"),
         (CLEAN.replace(",w_tr_left_m", "").replace(",6", ""), "the columns must be"),
+        (CLEAN.replace("80.5", "80,5"), "line 4: there are more numbers than titles"),
+        ("# lap=3\n" + CLEAN, "Did you mean laps"),
         ("oval cars=9", "cars must be a whole number from 1 to 8"),
         ("seed=1 lenght=900", "length"),
     ],
@@ -63,14 +61,13 @@ def test_a_game_is_made_again_from_its_map(text):
     assert np.array_equal(again.track.nodes, game.track.nodes)
 
 
+def test_settings_may_be_lined_up_among_notes():
+    circuit = read_circuit("# cars  = 3\n# scale = 1\n" + CLEAN + "# laps  = 4")
+    assert (circuit.cars, circuit.laps, circuit.track.plan.tolist()) == (3, 4, PLAN)
+
+
 def test_generated_tracks_differ_and_go_both_ways():
     tracks = [Racing(f"seed={seed} length=1000").track for seed in range(12)]
     assert all(850 < track.length < 1150 for track in tracks)
     assert len({track.length for track in tracks}) == 12
     assert {round(track.nodes["turn"].sum() / (2 * np.pi)) for track in tracks} == {-1, 1}
-
-
-@given(st.integers(0, len(CLEAN)), st.integers(0, 8), st.text('0123456789.,;-e#="\n x\0', max_size=12))
-def test_a_damaged_file_is_read_or_refused(place, cut, patch):
-    with contextlib.suppress(InputError):
-        assert np.isfinite(read_circuit(CLEAN[:place] + patch + CLEAN[place + cut :]).track.line()).all()

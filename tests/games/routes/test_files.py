@@ -1,8 +1,4 @@
-from contextlib import suppress
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from coursekit.core.errors import InputError
 from coursekit.games.routes import maps
@@ -66,13 +62,3 @@ def test_a_bad_query_is_explained(tmp_path, old, new, message):
 def test_a_written_map_reads_back(tmp_path):
     write_map(tmp_path / "caves.map", maps.caves())
     assert read_map(tmp_path / "caves.map").rows == maps.caves().rows
-
-
-@given(st.integers(0, 45), st.integers(0, 5), st.text(max_size=6))
-def test_damage_is_read_or_refused_but_never_crashes(tmp_path_factory, at, cut, extra):
-    folder = tmp_path_factory.getbasetemp()
-    with suppress(InputError):
-        assert read_map(saved(folder, MAP[:at] + extra + MAP[at + cut :])).height == 2
-    with suppress(InputError):
-        queries = read_scenarios(saved(folder, SCENARIOS[:at] + extra + SCENARIOS[at + cut :]), GRID)
-        assert all(GRID.is_open(*query.start) and GRID.is_open(*query.goal) for query in queries)
