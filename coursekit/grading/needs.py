@@ -45,6 +45,8 @@ class Needs:
         for statement, effects in self.effects.items():
             self._learn(statement.node, effects)
         self.not_data |= vars(builtins).keys() - set().union(*(e.binds for e in self.effects.values()))
+        self.statements = list(self._in_working_order())
+        self.effects = {statement: self.effects[statement] for statement in self.statements}
 
     def defines(self, name: str) -> bool:
         return any(name in effects.binds for effects in self.effects.values())
@@ -92,16 +94,33 @@ class Needs:
                     break
         return [statement for statement in self.statements if statement in kept]
 
+    def _in_working_order(self) -> Iterator[Statement]:
+        """Cells can be run in any order, so an import or a helper may stand below a line that needs it."""
+        first = {name: s for s in reversed(self.statements) for name in self.effects[s].binds}
+        places = {statement: i for i, statement in enumerate(self.statements)}
+        moved: set[Statement] = set()
+        for i, statement in enumerate(self.statements):
+            needed = {first[name] for name in self._reads_now(statement) & first.keys()} - moved
+            late = sorted(
+                (s for s in needed if places[s] > i and _can_run_early(s.node)), key=places.__getitem__
+            )
+            moved.update(late)
+            yield from late
+            if statement not in moved:
+                yield statement
+
+    def _reads_now(self, statement: Statement) -> set[str]:
+        if isinstance(statement.node, FUNCTIONS):
+            return _heading_names(statement.node)
+        effects = self.effects[statement]
+        return effects.reads.union(*(body.reads for body in self._called(effects.calls)))
+
     def _wants(self, i: int) -> Iterator[tuple[str, int]]:
         """The names that statement i reads, each with the moment at which it reads them."""
         statement = self.statements[i]
-        effects = self.effects[statement]
-        now = effects.reads.union(*(body.reads for body in self._called(effects.calls)))
-        if isinstance(statement.node, FUNCTIONS):
-            now = _names(statement.node.args, *statement.node.decorator_list, statement.node.returns)
-        yield from ((name, i) for name in now)
+        yield from ((name, i) for name in self._reads_now(statement))
         if any(isinstance(node, (*FUNCTIONS, ast.Lambda)) for node in ast.walk(statement.node)):
-            yield from ((name, len(self.statements)) for name in effects.reads)
+            yield from ((name, len(self.statements)) for name in self.effects[statement].reads)
 
     def _learn(self, node: ast.stmt, effects: Effects) -> None:
         if isinstance(node, (*FUNCTIONS, *IMPORTS)):
@@ -214,10 +233,11 @@ def _mutations(nodes: Iterable[ast.AST]) -> Effects:
             effects.calls |= _root(node.func)
             arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
             effects.lends = effects.lends.union(*map(_root, arguments))
+            if any(getattr(part, "attr", "") == "mine" for part in (node.func, *node.args)):
+                # check.mine("astar") stands for astar, and so does map(check.mine, ["astar"]).
+                effects.reads |= {str(c.value) for c in ast.walk(node) if isinstance(c, ast.Constant)}
             if isinstance(node.func, ast.Attribute):
                 effects.calls.add(f".{node.func.attr}")
-                if node.func.attr == "mine":  # check.mine("astar") stands for astar
-                    effects.reads |= {str(a.value) for a in node.args if isinstance(a, ast.Constant)}
                 (effects.alters if node.func.attr == "seed" else effects.lends).update(_root(node.func))
     return effects
 
@@ -244,6 +264,16 @@ def _root(node: ast.AST) -> set[str]:
 
 def _names(*roots: ast.AST | None) -> set[str]:
     return {node.id for root in roots if root for node in ast.walk(root) if isinstance(node, ast.Name)}
+
+
+def _heading_names(node: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
+    return _names(node.args, *node.decorator_list, node.returns)
+
+
+def _can_run_early(node: ast.stmt) -> bool:
+    if isinstance(node, FUNCTIONS):
+        return _heading_names(node) <= vars(builtins).keys()
+    return isinstance(node, IMPORTS)
 
 
 def _replaces(node: ast.stmt, name: str) -> bool:

@@ -18,6 +18,18 @@ LOOKUP = "def double(n): return TABLE[n]"
 NOTEBOOKS = {
     "the last definition": ["def double(n): return 0", PLAIN],
     "a helper defined later": ["def double(n): return add(n, n)", "add = None", "from operator import add"],
+    "cells run out of order": [
+        "TABLE = {n: twice(n) for n in range(-9, 9)}",
+        "@cache\n" + LOOKUP,
+        "def twice(n): return int(np.add(n, n))",
+        "import numpy as np\nfrom functools import cache",
+    ],
+    "an earlier answer, by way of check.mine": [
+        "import coursekit\ncheck = coursekit.lesson('50')\ndef two(): return 2",
+        "(my_two,) = map(check.mine, ['two'])",
+        "def double(n): return my_two() * n",
+    ],
+    "a compiled answer": ["import coursekit\n@coursekit.compile\n" + PLAIN],
     "a class": [
         "from dataclasses import dataclass\n@dataclass\nclass Two:\n    n: int = 2",
         "double = lambda n: Two().n * n",
