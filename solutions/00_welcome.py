@@ -2,39 +2,47 @@
 # # Welcome
 #
 # In this course you build programs that play games, and then you watch them think. This first
-# notebook takes ten minutes and shows you how the lessons work. You need only basic Python:
-# functions, `if`, loops, lists and dictionaries.
+# notebook shows you where we are going, and how the lessons work.
+#
+# *About 10 minutes. You need only basic Python: functions, `if`, loops, lists and dictionaries.*
 #
 # A notebook is a column of *cells*. Click on the grey one below and press **Shift + Enter**. That
 # runs it and moves you on. Keep pressing as you read, and you will run the lesson from top to bottom.
 
 # %%
 import coursekit
-from coursekit.labs import gems
+from coursekit.labs import gems, trailer
 
 check = coursekit.lesson("00")
+trailer.watch()
 
 # %% [markdown]
+# Nobody is at the controls. These are recordings of the course's own programs, and you will write the
+# idea at the heart of each. Lessons 1 and 2 teach you to find a way, and then come the five games. In
+# lesson 15, *Match day*, you prepare a player of your own for a tournament.
+#
 # ## Two robots, ten gems
 #
-# Here is a small game. Both robots move at once, one square at a time. A new gem appears whenever
-# one is taken, and the first robot to collect ten wins.
+# We begin with something smaller. Both robots move at once, one square at a time. A new gem appears
+# whenever one is taken, and the first robot to collect ten wins. In every game of the course, our
+# strongest player is called `champion`.
 
 # %%
 gems.race("champion", "champion", seed=3)
 
 # %% [markdown]
 # Notice the dots around the round blue robot. They are the squares that it looked at before it chose
-# its step, and the dashed line is the plan that it settled on. Every replay in the course shows an
-# agent's thinking in this way.
+# its step, and the dashed line is the plan that it settled on. Replays throughout the course draw a
+# player's thinking over the game like this.
 #
-# Try the controls. Pause, drag the slider, step with the arrow keys, and switch the overlays off
-# and on with the two buttons at the bottom right.
+# Try the controls. Pause, drag the slider, step with the arrow keys, and switch the overlays off and
+# on with the two buttons at the bottom right.
 #
 # ## Your turn
 #
-# A program that plays is called an **agent**. It is just a function: in goes what it can see, and
-# out comes what it does. Yours will see two positions, each written `(x, y)`.
+# A program that plays is called an **agent**. The game moves in steps called **ticks**, and in each
+# it calls your agent, which is just a function: in goes what it can see, and out comes what it does.
+# Yours will see two positions, each written `(x, y)`.
 
 # %%
 gems.coordinates(me=(1, 1), gem=(5, 3))
@@ -42,7 +50,7 @@ gems.coordinates(me=(1, 1), gem=(5, 3))
 # %% [markdown]
 # Notice that y grows *downward*, like the lines on a page. That holds throughout the course.
 #
-# ### Exercise: one step towards the gem
+# ### Exercise 1: one step towards the gem
 # *About 3 minutes.*
 #
 # Return `"up"`, `"down"`, `"left"` or `"right"`: any step that brings the robot closer to the gem.
@@ -85,17 +93,17 @@ check("towards", towards)
 #
 # ## Watch it play
 #
-# `check.mine` fetches the last version of your function that passed. Until there is one, it lends
-# you ours, so an unfinished exercise never holds up a lesson. Here your robot, in blue, meets one
-# that moves at random.
+# `check.mine` fetches the last version of your function that passed. Until there is one, it lends you
+# ours, so an unfinished exercise never holds up a lesson. Here your robot, in blue, meets one that
+# moves at random.
 
 # %%
 robot = gems.steered_by(check.mine("towards"))
 gems.race(robot, "random", on="meadow")
 
 # %% [markdown]
-# Notice that it has no plan at all. The dashed line only points at the gem that looks nearest, and
-# on open grass that is enough.
+# Notice that it has no plan at all. The dashed line only points at the gem that looks nearest, and on
+# open grass that is enough.
 #
 # ### Predict
 #
@@ -114,8 +122,8 @@ gems.race(robot, "champion", on="garden", seed=3)
 
 # %% [markdown]
 # Notice what your robot does when a hedge lies on its dashed line. Sometimes the way to a thing
-# begins by walking away from it, and to see that, an agent has to look more than one step ahead.
-# That is called **search**, and it is where the course begins.
+# begins by walking away from it, and to see that, an agent has to look more than one step ahead. That
+# is called **search**, and it is where the course begins.
 #
 # ## Before you go
 #
@@ -124,6 +132,7 @@ gems.race(robot, "champion", on="garden", seed=3)
 # - **If a cell runs for ever,** press the square stop button above. Checks stop runaway loops by
 #   themselves.
 # - **After a break,** choose *Run → Run All Above Selected Cell* to pick up where you were.
+# - **Challenges are optional.** Each lesson ends with one, and no later lesson depends on it.
 # - **If the hints are not enough,** run `check.solution("towards")`, with the name of any exercise,
 #   for an answer with an explanation.
 #

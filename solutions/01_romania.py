@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 1 · A tour of Romania
 #
-# You have hired a car in Arad, and your flight home leaves from Bucharest. Any road map will give
-# you *a* route. This lesson is about a harder question: **how can you know that a route is the
-# shortest, without trying all the others?**
+# You have hired a car in Arad, and your flight home leaves from Bucharest. Any road map will give you
+# *a* route. This lesson is about a harder question: **how can you know that a route is the shortest,
+# without trying all the others?**
 #
 # The answer is A\* (say "A star"), which has guided robots, satnavs and game characters since 1968.
 # You will build it in three steps, and each step repairs something that you have just watched go
@@ -25,8 +25,8 @@ check = coursekit.lesson("01")
 roads.watch(romania.trip("Drobeta", "Fagaras"))
 
 # %% [markdown]
-# Notice how much of the country stays grey. A\* never looks at the east, and yet it is *certain*
-# that no shorter route hides there. By the end you will know why it can be.
+# Notice how much of the country stays grey. A\* never looks at the east, and yet it is *certain* that
+# no shorter route hides there. By the end you will know why it can be.
 #
 # ## Drive it yourself
 #
@@ -50,7 +50,8 @@ trip.start
 
 # %% [markdown]
 # The signposts are a state's **successors**. Each is an **action**, the state that it leads to, and
-# its **cost**. Asking for them is called **expanding** the state, and it is how we will count work.
+# its **cost**. The states are also called its **children**. Asking for them is called **expanding**
+# the state, and it is how we will count work.
 
 # %%
 trip.successors("Arad")
@@ -78,9 +79,8 @@ lost = romania.trip("Iasi", "Fagaras")
 journey = [lost.start]
 for _ in range(6):
     neighbours = [city for action, city, km in lost.successors(journey[-1])]
-    journey.append(
-        min(neighbours, key=crow_flies)
-    )  # the one with the lowest crow_flies
+    closest = min(neighbours, key=crow_flies)  # the one with the lowest crow_flies
+    journey.append(closest)
 
 roads.show(lost, journey, crow_flies)
 
@@ -88,11 +88,11 @@ roads.show(lost, journey, crow_flies)
 # Notice the orange numbers: Neamt really is closer to Fagaras than Vaslui is. It is also a dead end,
 # and our driver will shuttle to it and back until the petrol runs out.
 #
-# The driver forgets the roads not taken. So we will stop driving and start *planning*, with two
-# notes kept on paper:
+# The driver forgets the roads not taken. So we will stop driving and start *planning*, with two notes
+# kept on paper:
 #
-# - the **fringe**: cities that we have seen on a signpost, but have not expanded yet. (Many books
-#   say *frontier*.)
+# - the **fringe**: cities that we have seen on a signpost, but have not expanded yet. (Many books say
+#   *frontier*, and so does our library's source.)
 # - **`came_from`**: for each city that we have seen, the city whose signpost showed it.
 #
 # After expanding Arad and then Sibiu, the second note reads:
@@ -108,14 +108,15 @@ breadcrumbs = {
 }
 
 # %% [markdown]
-# That is a trail from every one of those cities back to Arad. Arad itself has no entry,
-# because it came from nowhere.
+# That is a trail from every one of those cities back to Arad. Arad itself has no entry, because it
+# came from nowhere.
 #
 # ### Exercise 1: following the trail home
 # *Warm-up, about 5 minutes.*
 #
-# Return the path from the start to `state`, with both ends included. For `path_to(breadcrumbs,
-# "Fagaras")` that is `["Arad", "Sibiu", "Fagaras"]`, and for Arad it is `["Arad"]`.
+# Return the path from the start to `state`, with both ends included. For
+# `path_to(breadcrumbs, "Fagaras")` that is `["Arad", "Sibiu", "Fagaras"]`, and for Arad it is
+# `["Arad"]`.
 #
 # <!-- hints: path_to -->
 
@@ -151,10 +152,10 @@ check("path_to", path_to)
 # 2. If it is a goal, follow the trail home. You are done.
 # 3. Otherwise expand it, and add its new successors to the fringe.
 #
-# The only decision is *which* state to take. The fair choice is the one that has waited longest.
-# Then all the cities one road away come out before any that are two roads away, and so on outward
-# like a ripple. This is **breadth-first search**. The first ripple to touch the goal must have got
-# there by the fewest roads.
+# The only decision is *which* state to take. The fair choice is the one that has waited longest. Then
+# all the cities one road away come out before any that are two roads away, and so on outward like a
+# ripple. This is **breadth-first search**. The first ripple to touch the goal must have got there by
+# the fewest roads.
 #
 # Python's queue is the `deque`: join at the back, leave from the front.
 
@@ -211,8 +212,8 @@ check("breadth_first", breadth_first)
 # %% [markdown]
 # ### Predict
 #
-# Go back to the map and find the route from Arad to Bucharest that breadth-first search will
-# return. How many kilometres long is it?
+# Go back to the map and find the route from Arad to Bucharest that breadth-first search will return.
+# How many kilometres long is it?
 
 # %%
 fewest_roads_km = 450  # SOLUTION
@@ -223,9 +224,9 @@ my_breadth_first = check.mine("breadth_first")
 roads.watch(trip, "breadth-first", my_breadth_first)
 
 # %% [markdown]
-# Step through it, and watch the column **g**, which is the distance driven to reach each city.
-# Notice that the queue pays it no attention: cities come out in their order of arrival, near or far.
-# To breadth-first search, a road of 211 km and a road of 71 km are each one step.
+# Step through it, and watch the column **g**, which is the distance driven to reach each city. Notice
+# that the queue pays it no attention: cities come out in their order of arrival, near or far. To
+# breadth-first search, a road of 211 km and a road of 71 km are each one step.
 #
 # ## Count kilometres, not roads
 #
@@ -236,8 +237,8 @@ roads.watch(trip, "breadth-first", my_breadth_first)
 # pass through something that is still on the fringe. All of those are at least as far away already,
 # and no road has a negative length. So nothing can beat the route that we have.
 #
-# That argument is about the moment when a city comes *out*. On the way *in* there is no such
-# promise. Follow this small map on paper, from S to G.
+# That argument is about the moment when a city comes *out*. On the way *in* there is no such promise.
+# Follow this small map on paper, from S to G.
 
 # %%
 from coursekit.games.routes.roads import RoadMap, RouteProblem
@@ -269,8 +270,8 @@ roads.show(tiny)
 # 2. **Skip outdated entries** as they come out. That is easier than digging them out of the fringe.
 # 3. Test for the goal **only on the way out**.
 #
-# For a fringe that hands back its lowest entry, Python has the *heap*: a list that is looked after
-# by `heappush` and `heappop`.
+# For a fringe that hands back its lowest entry, Python has the *heap*: a list that is looked after by
+# `heappush` and `heappop`.
 
 # %%
 import heapq
@@ -290,7 +291,7 @@ heapq.heappop(heap)
 #
 # One more tool. We are going to change our minds about "lowest" twice, so the rule for it will be a
 # function that we pass in. `lambda` writes a small function on the spot: the arguments, a colon, and
-# the value to return.
+# the value to return. Ours will take a state and its g, and give a priority.
 
 
 # %%
@@ -298,10 +299,8 @@ def priority_of_sibiu(f):
     return f("Sibiu", 140)
 
 
-(
-    priority_of_sibiu(lambda state, g: g),
-    priority_of_sibiu(lambda state, g: g + len(state)),
-)
+print(priority_of_sibiu(lambda state, g: g))
+print(priority_of_sibiu(lambda state, g: g + len(state)))
 
 # %% [markdown]
 # ### Exercise 3: best-first search
@@ -386,8 +385,8 @@ roads.show(trip, h=h)
 # Notice that these numbers are all a little too hopeful. Arad says 366 and the truth is 418, because
 # roads bend and crows do not. Hold on to that.
 #
-# What if we order the fringe by h alone? That is **greedy search**: the lost driver again, but with
-# a fringe to fall back on.
+# What if we order the fringe by h alone? That is **greedy search**: the lost driver again, but with a
+# fringe to fall back on.
 
 
 # %%
@@ -461,8 +460,8 @@ my_astar = check.mine("astar")
 roads.RouteExplorer("Arad", "Bucharest", searches={"A*": my_astar})
 
 # %% [markdown]
-# Notice the fringe in the last frame, because it answers our opening question. Bucharest comes out
-# at 418, and Timisoara is left waiting at 447. Since h is always hopeful, that 447 means "any route
+# Notice the fringe in the last frame, because it answers our opening question. Bucharest comes out at
+# 418, and Timisoara is left waiting at 447. Since h is always hopeful, that 447 means "any route
 # through Timisoara is **at least** 447 km". Every untried route begins with some city on the fringe,
 # and every one of those has owned up to 418 or more. There is no need to look.
 #
@@ -502,9 +501,9 @@ def rumour(city):
 roads.show(trip, my_astar(trip, rumour), rumour)
 
 # %% [markdown]
-# Notice that A\* has gone through Fagaras, with no error and no warning. Pitesti waited on the
-# fringe at 317 + 150 = 467, so Bucharest at 450 seemed unbeatable. One wrong number out of twenty
-# was enough. An audit, which works out every true distance the slow way, finds it:
+# Notice that A\* has gone through Fagaras, with no error and no warning. Pitesti waited on the fringe
+# at 317 + 150 = 467, so Bucharest at 450 seemed unbeatable. One wrong number out of twenty was
+# enough. An audit, which works out every true distance the slow way, finds it:
 
 # %%
 roads.audit(trip, rumour)
@@ -523,8 +522,8 @@ roads.audit(trip, rumour)
 gems.race(gems.guided_by(my_astar), "beeline", seed=3)
 
 # %% [markdown]
-# Notice that the dashed plan now bends around hedges, and that the search visits few squares to find it.
-# You changed nothing. A new world needs only a start, a goal test and successors.
+# Notice that the dashed plan now bends around hedges, and that the search visits few squares to find
+# it. You changed nothing. A new world needs only a start, a goal test and successors.
 #
 # ## What you have built
 #
@@ -539,8 +538,8 @@ gems.race(gems.guided_by(my_astar), "beeline", seed=3)
 # *Open-ended. Allow 15 minutes for the first points.*
 #
 # Your flight is cancelled, so you decide to see six cities, in any order, finishing at whichever is
-# last. Now the city that you are in is no longer the whole state. It also matters which stops
-# remain, so a state is a pair `(city, remaining)`.
+# last. Now the city that you are in is no longer the whole state. It also matters which stops remain,
+# so a state is a pair `(city, remaining)`.
 
 # %%
 from coursekit.games.routes.roads import TourProblem
@@ -553,9 +552,10 @@ roads.show_tour(tour, my_astar(tour, lambda state: 0))
 # Notice that the best tour passes through some cities twice. To the search those are different
 # states, and twenty cities have become about a thousand states. Each extra stop doubles that.
 #
-# Write a heuristic for tours. `remaining` is a frozenset (a set that cannot change) and may be empty, and
-# `km[a][b]` is the length of the shortest drive between any two cities. Your estimate must **never
-# exceed** the true distance left to drive, and it must be quick: about 3,000 lines of Python per call.
+# Write a heuristic for tours. `remaining` is a frozenset (a set that cannot change) and may be empty,
+# and `km[a][b]` is the length of the shortest drive between any two cities. Your estimate must
+# **never exceed** the true distance left to drive, and it must be quick: about 3,000 lines of Python
+# per call.
 #
 # Your score is the number of states that A\* expands, as a percentage of those that it expands with
 # no heuristic. There is a point each for reaching **75**, **40** and **11**. Our solution scores
@@ -600,7 +600,7 @@ check("tour_estimate", tour_estimate)
 check.progress()
 
 # %% [markdown]
-# Next: [Heuristics on trial](02_heuristics.ipynb).
+# Next: [Heuristics on trial](02_heuristics.ipynb), where the map has a quarter of a million places.
 #
 # *The map and its figures are from Russell and Norvig's "Artificial Intelligence: A Modern Approach".
 # A\* is from Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum

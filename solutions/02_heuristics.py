@@ -2,8 +2,8 @@
 # # 2 · Heuristics on trial
 #
 # A\* believes whatever its heuristic tells it. On twenty cities that hardly mattered. A game map has
-# a quarter of a million cells, and a hundred characters who all want a route before the next frame.
-# There the heuristic is the star witness, and the case turns on its evidence.
+# a quarter of a million squares, or *cells*, and a hundred characters who all want a route before the
+# next frame. There the heuristic is the star witness, and the case turns on its evidence.
 #
 # So today we cross-examine. **Which heuristics can be trusted, what does a lie cost, and why is even
 # a perfect one not enough?**
@@ -51,9 +51,9 @@ GridPainter(searches={"A*": astar})
 # %% [markdown]
 # <details><summary>What to notice, once you have tried</summary>
 #
-# A long wall just in front of G works best, with a gap at one end only. The heuristic cannot see walls,
-# so it keeps insisting that the cells before the wall are nearly there. A\* has to try every cell that
-# *looks* better than the detour, and the longer the detour, the more of them there are.
+# A long wall just in front of G works best, with a gap at one end only. The heuristic cannot see
+# walls, so it keeps insisting that the cells before the wall are nearly there. A\* has to try every
+# cell that *looks* better than the detour, and the longer the detour, the more of them there are.
 #
 # </details>
 
@@ -81,8 +81,8 @@ grids.steps_from(corner)
 grids.walk(GridProblem(maps.field(14, 4), start=(2, 3), goal=(9, 0)))
 
 # %% [markdown]
-# Notice how this walk covers 7 across and 3 up. A diagonal step gains one in each direction for
-# only 1.41, so it takes as many of those as are useful, and goes straight for the rest.
+# Notice how this walk covers 7 across and 3 up. A diagonal step gains one in each direction for only
+# 1.41, so it takes as many of those as are useful, and goes straight for the rest.
 #
 # ### Exercise 1: the distance across an empty field
 # *Warm-up, about 5 minutes.*
@@ -145,7 +145,8 @@ grids.compare(grids.walks(maps.ruins), witnesses, astar)
 # %% [markdown]
 # Each dot is one of twenty maps. Notice the first three rows: the higher the estimate, the less work,
 # and the paths stay perfect. A\* must expand every cell whose g + h is below the length of the best
-# path, and a higher h lifts more cells over that bar. So among honest witnesses, you want the boldest.
+# path, and a higher h lifts more cells over that bar. So among honest witnesses, you want the
+# boldest.
 #
 # The fourth row is what happens when boldness passes the truth.
 #
@@ -169,8 +170,8 @@ grids.compare(grids.walks(maps.ruins), witnesses, astar)
 # *About 5 minutes.*
 #
 # `edges` is a list of `(state, successor, cost)`, and `h` is a function of a state. Return a list of
-# the edges that break the rule. Each edge runs one way only. Costs here are whole numbers, so you need
-# not allow for rounding.
+# the edges that break the rule. Each edge runs one way only. Costs here are whole numbers, so you
+# need not allow for rounding.
 #
 # <!-- hints: broken_edges -->
 
@@ -235,8 +236,8 @@ roads.watch(fork, "A*", astar, moody)
 # %% [markdown]
 # Step through it, and notice that **B is expanded twice**. A's high estimate holds it back, so B goes
 # first by the worse road, and has to be reopened when the better one turns up. That is why lesson 1
-# made no exception for a state that has been expanded. Many versions of A\* in the wild
-# do not, and they return 8 here instead of 7.
+# made no exception for a state that has been expanded. Many versions of A\* in the wild never reopen
+# a state, and they return 8 here instead of 7.
 #
 # With a consistent heuristic, f never falls along a path, so each state comes out once, with its best
 # g. Admissible buys you the right answer. Consistent buys it without repeated work.
@@ -247,8 +248,8 @@ roads.watch(fork, "A*", astar, moody)
 #
 # ### Predict
 #
-# The shortest walk across the field below takes 35 steps, 15 of them diagonal. Guided by the
-# exact truth, how many cells will A\* expand?
+# The shortest walk across the field below takes 35 steps, 15 of them diagonal. Guided by the exact
+# truth, how many cells will A\* expand?
 
 # %%
 field = GridProblem(maps.field(40, 20), start=(2, 17), goal=(37, 2))
@@ -270,9 +271,9 @@ grids.watch(field, search=astar)
 # ### Exercise 3: breaking ties
 # *About 5 minutes.*
 #
-# Return the priority of a cell, given its g and h. It may be a tuple: Python compares the first items,
-# and looks at the second only if those are equal. Paths must stay shortest, and on an empty field the
-# search should expand nothing but the path.
+# Return the priority of a cell, given its g and h. It may be a tuple: Python compares the first
+# items, and looks at the second only if those are equal. Paths must stay shortest, and on an empty
+# field the search should expand nothing but the path.
 #
 # <!-- hints: priority -->
 
@@ -312,21 +313,21 @@ grids.show(ruins, search=decisive)
 #
 # ## A licence to exaggerate
 #
-# Manhattan distance was quick because it overstated. Let's overstate on purpose, by a known factor
-# w. **Weighted A\*** uses
+# Manhattan distance was quick because it overstated. Let's overstate on purpose, by a known factor w.
+# **Weighted A\*** uses
 #
 # $$f = g + w \cdot h$$
 #
 # How bad can its path be? Until the search ends, some cell of the best path is on the fringe with its
-# best g. Its f is at most w · (g + h), and if h is admissible, that is at most w times the best length.
-# The goal comes out ahead of that cell, so **the path is at most w times too long**. This is a lie
-# with a receipt.
+# best g. Its f is at most w · (g + h), and if h is admissible, that is at most w times the best
+# length. The goal comes out ahead of that cell, so **the path is at most w times too long**. This is
+# a lie with a receipt.
 #
 # ### Exercise 4: weighted A\*
 # *About 5 minutes.*
 #
-# Return the path or `None`. The first cell of this lesson fetched `best_first` and `astar` for you to
-# build on.
+# Return the path or `None`. The setup at the top of this lesson fetched `best_first` and `astar` for
+# you to build on.
 #
 # <!-- hints: weighted_astar -->
 
@@ -365,7 +366,8 @@ grids.sweep(terrain, check.mine("weighted_astar"), weights=[1, 1.1, 1.25, 1.5, 2
 # about the way there, and shouting useless evidence does not make it useful. We will come back to
 # mazes in the challenge.
 #
-# None of this is special to grids. Here is the same function, driving across Romania with a weight of 2.
+# None of this is special to grids. Here is the same function, driving across Romania with a weight
+# of 2.
 
 # %%
 from coursekit.games.routes import romania
@@ -375,19 +377,19 @@ drive = romania.trip("Oradea", "Eforie")
 roads.show(drive, my_weighted_astar(drive, romania.straight_line_to("Eforie"), 2))
 
 # %% [markdown]
-# Notice the greedy turn through Fagaras. It costs 730 km against the best 698, far inside the bound of
-# twice the best, and it took 6 expansions against A\*'s 11.
+# Notice the greedy turn through Fagaras. It costs 730 km against the best 698, far inside the bound
+# of twice the best, and it took 6 expansions against A\*'s 11.
 #
 # ## The real culprit
 #
-# We have been questioning the wrong suspect. Remember the three billion equal paths? Crowds like that lie
-# between most pairs of cells in the open, and A\* dutifully files every cell of them in its heap. The
-# trouble is not the heuristic but the *successors*.
+# We have been questioning the wrong suspect. Remember the three billion equal paths? Crowds like that
+# lie between most pairs of cells in the open, and A\* dutifully files every cell of them in its heap.
+# The trouble is not the heuristic but the *successors*.
 #
-# So make a rule: of all the equal paths, we will consider only the one that takes **its diagonal steps
-# as early as it can**. Now think about a path that is running straight. Would it ever turn? In the open,
-# no: whatever it could reach by turning, a path that went diagonally earlier reaches at least as
-# cheaply. There is one exception.
+# So make a rule: of all the equal paths, we will consider only the one that takes **its diagonal
+# steps as early as it can**. Now think about a path that is running straight. Would it ever turn? In
+# the open, no: whatever it could reach by turning, a path that went diagonally earlier reaches at
+# least as cheaply. There is one exception.
 
 # %%
 ledge = GridProblem(
@@ -396,15 +398,15 @@ ledge = GridProblem(
 grids.straight_run(ledge, direction=(1, 0))
 
 # %% [markdown]
-# Notice the cell above the ring. No earlier diagonal could have cut across to it, because the wall was
-# in the way. A path may really need to turn at the ring, so that cell is a **jump point**. The cells
-# before it hold no decision, and need never touch the heap.
+# Notice the cell above the ring. No earlier diagonal could have cut across to it, because the wall
+# was in the way. A path may really need to turn at the ring, so that cell is a **jump point**. The
+# cells before it hold no decision, and need never touch the heap.
 #
 # ### Exercise 5: the straight run
 # *About 15 minutes.*
 #
-# `direction` is one of `(1, 0)`, `(-1, 0)`, `(0, 1)` and `(0, -1)`. Step from `cell` in that direction
-# again and again. After each step, return the cell that you are on if
+# `direction` is one of `(1, 0)`, `(-1, 0)`, `(0, 1)` and `(0, -1)`. Step from `cell` in that
+# direction again and again. After each step, return the cell that you are on if
 #
 # - it is the goal, or
 # - on either side, the neighbouring cell is open, and the cell one step *behind* that neighbour is
@@ -435,21 +437,21 @@ def jump(grid, cell, direction, goal):
 
 
 # %% [markdown] explains="jump"
-# Swapping dx and dy turns a straight direction through a right angle, and negating that gives the other
-# side, so one loop serves all four directions. The step comes before the tests, or a run that began on
-# a jump point would stop there again.
+# Swapping dx and dy turns a straight direction through a right angle, and negating that gives the
+# other side, so one loop serves all four directions. The step comes before the tests, or a run that
+# began on a jump point would stop there again.
 #
-# A dead end returns None rather than its last cell. We have looked at both sides all the way along and
-# found no reason to turn, so there is nothing there to come back for.
+# A dead end returns None rather than its last cell. We have looked at both sides all the way along
+# and found no reason to turn, so there is nothing there to come back for.
 
 # %%
 check("jump", jump)
 
 # %% [markdown]
-# We supply the other half, which is short. A diagonal run calls your `jump` along both of its straight
-# parts at every step, and stops where either finds something. Make those stops the successors, hand the
-# result to an ordinary A\*, and you have **jump point search**. Here it is in a maze, where weighting
-# got us nowhere.
+# We supply the other half, which is short. A diagonal run calls your `jump` along both of its
+# straight parts at every step, and stops where either finds something. Make those stops the
+# successors, hand the result to an ordinary A\*, and you have **jump point search**. Here it is in a
+# maze, where weighting got us nowhere.
 
 # %%
 maze = maps.across(maps.maze(seed=2))
@@ -474,10 +476,12 @@ grids.time_trial(maps.maze(512, 512, corridor=8), astar)
 # algorithm some tens of times faster. The better idea wins some tens of times again.
 #
 # Jump points have a weakness of their own, though. They rely on all open ground costing the same. Add
-# mud or roads, and the equal paths are no longer equal. And scatter single walls everywhere, and nearly
-# every cell is a jump point: go back to the painter, choose *jump points*, and try it.
+# mud or roads, and the equal paths are no longer equal. And scatter single walls everywhere, and
+# nearly every cell is a jump point: go back to the painter, choose *jump points*, and try it.
 #
-# ## The verdict
+# ## What you have built
+#
+# The verdict is in.
 #
 # | If h is | then A\* |
 # |---|---|
@@ -499,13 +503,13 @@ grids.time_trial(maps.maze(512, 512, corridor=8), astar)
 grids.flood_from(maps.maze(29, 17, seed=1, corridor=2, loops=6), landmark=(0, 0))
 
 # %% [markdown]
-# Notice that cells on the two sides of one wall can have very different shades. Suppose that `a` is 50
-# from the landmark and `b` is 20. Then `a` and `b` must be at least 30 apart, or else there would be a
-# way from the landmark to `a`, through `b`, in less than 50. The same holds with the two swapped, so
-# one table gives a lower bound for *every pair* of cells.
+# Notice that cells on the two sides of one wall can have very different shades. Suppose that `a` is
+# 50 from the landmark and `b` is 20. Then `a` and `b` must be at least 30 apart, or else there would
+# be a way from the landmark to `a`, through `b`, in less than 50. The same holds with the two
+# swapped, so one table gives a lower bound for *every pair* of cells.
 #
-# Write a function that prepares for one maze and returns an admissible `estimate(a, b)`. You may flood
-# **four** times while preparing. `grid.open_cells()` lists the open cells, and all of them are
+# Write a function that prepares for one maze and returns an admissible `estimate(a, b)`. You may
+# flood **four** times while preparing. `grid.open_cells()` lists the open cells, and all of them are
 # connected. Preparing may run 150,000 lines of Python, and each estimate 300.
 #
 # Your score is the number of cells that A\* expands, as a percentage of those that it expands with
@@ -533,12 +537,13 @@ def make_estimate(grid, flood):
 
 
 # %% [markdown] explains="make_estimate"
-# Each landmark gives the bound |d(a) − d(b)|, and the highest of several lower bounds is a lower bound.
-# Octile joins in for nothing, and helps on short walks.
+# Each landmark gives the bound |d(a) − d(b)|, and the highest of several lower bounds is a lower
+# bound. Octile joins in for nothing, and helps on short walks.
 #
 # A landmark's bound is exact when one end of the walk lies on the way from the landmark to the other
-# end. That is most likely for a landmark deep in a far branch, so each new one goes to the cell that is
-# furthest from all the others. The first is just a corner. Choosing it better is one way to beat this.
+# end. That is most likely for a landmark deep in a far branch, so each new one goes to the cell that
+# is furthest from all the others. The first is just a corner. Choosing it better is one way to beat
+# this.
 
 # %%
 check("make_estimate", make_estimate)
@@ -547,9 +552,9 @@ check("make_estimate", make_estimate)
 check.progress()
 
 # %% [markdown]
-# So far, the world has stood still while we planned. In a game, it will not. Next:
-# [Bomberman as a search problem](03_bomberman.ipynb).
+# So far, the world has stood still while we planned. In a game, it will not. Next: [Bomberman as a
+# search problem](03_bomberman.ipynb).
 #
-# *Jump point search is from Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps".
-# Landmarks are from Goldberg and Harrelson, "Computing the Shortest Path: A\* Search Meets Graph
-# Theory".*
+# *Jump point search is from Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid
+# Maps". Landmarks are from Goldberg and Harrelson, "Computing the Shortest Path: A\* Search Meets
+# Graph Theory".*

@@ -1,14 +1,14 @@
 # %% [markdown]
 # # 3 · Bomberman as a search problem
 #
-# In April 2014, a programmer who had learned A\* in an online course wrote a blog post about entering
-# it in an online Bomberman contest. The post says that before you write any code, you must answer
+# In April 2014, a programmer who had learned A\* in an online course wrote an article about entering
+# it in an online Bomberman contest. The article says that before you write any code, you must answer
 # four questions. What are the successors? What is the goal? What does a step cost? And what is the
 # heuristic?
 #
 # Today we rebuild that agent, on the contest's exact rules. You will not change one line of your A\*.
-# **All the intelligence is going to come from how you describe the problem**, and so are all the bugs.
-# There is at least one in the post.
+# **All the intelligence is going to come from how you describe the problem**, and so are all the
+# bugs. There is at least one in the article.
 #
 # *About 80 minutes. You need lessons 1 and 2.*
 
@@ -25,15 +25,15 @@ astar = check.mine("astar")
 bomberman.get_ready()
 
 # %% [markdown]
-# The blue miner is the hero, and the pink saw is a *chopper*. Press play to see a plan that your A\* has
-# just made.
+# The blue miner is the hero, and the pink saw is a *chopper*. Press play to see a plan that your A\*
+# has just made.
 
 # %%
 bomberman.solve(Hunt(still(maps.puzzle(seed=2))), search=astar)
 
 # %% [markdown]
-# Notice that the last few steps lead *away* from the chopper. Nobody wrote a rule about taking cover. It
-# fell out of the search.
+# Notice that the last few steps lead *away* from the chopper. Nobody wrote a rule about taking cover.
+# It fell out of the search.
 #
 # ## Get blown up a few times
 #
@@ -43,12 +43,12 @@ bomberman.solve(Hunt(still(maps.puzzle(seed=2))), search=astar)
 bomberman.play()
 
 # %% [markdown]
-# Notice what you were keeping in your head: where you were, where the bomb was, and how long it had left.
-# Here are the rules that you have just learned the hard way.
+# Notice what you were keeping in your head: where you were, where the bomb was, and how long it had
+# left. Here are the rules that you have just learned the hard way.
 #
 # | | |
 # |---|---|
-# | Commands | `LEFT`, `RIGHT`, `UP`, `DOWN`, `ACT` (place a bomb) and `STOP`, one per tick |
+# | Commands | `LEFT`, `RIGHT`, `UP`, `DOWN`, `ACT` (place a bomb) and `STOP`, one in each **tick** |
 # | In your way | Walls, crates and bombs. You can stay on a bomb, but not step back onto it |
 # | Bombs | One at a time. It explodes in its fifth tick, counting the tick of `ACT` |
 # | Deadly | A blast, in that tick only, and touching a chopper |
@@ -63,19 +63,21 @@ bomberman.play()
 board = classic(9, hero=(3, 5), choppers=[(5, 3)], crates=[(3, 2), (7, 1)])
 board
 
+# %% [markdown]
+# Notice the pillars. They turn the floor into corridors and crossings, and they are the only real
+# shelter. They count as walls, and a board can tell you where everything is.
+
 # %%
 board.hero, board.choppers, (3, 2) in board.crates, (2, 2) in board.walls
 
 # %% [markdown]
-# Notice the pillars. They turn the floor into corridors and crossings, and they are the only real shelter.
-#
 # ### Exercise 1: where the fire goes
 # *Warm-up, about 10 minutes.*
 #
-# A blast covers the bomb's cell, and a ray of up to three cells in each of the four directions. A ray ends
-# **just before** a wall. It ends **on** the first crate, chopper or hero, which takes the hit and shields
-# what is behind it. Return the set of cells covered. `MOVES.values()` holds the four `(dx, dy)`, and
-# `board.hero` is `None` on a board with no living hero.
+# A blast covers the bomb's cell, and a ray of up to three cells in each of the four directions. A ray
+# ends **just before** a wall. It ends **on** the first crate, chopper or hero, which takes the hit
+# and shields what is behind it. Return the set of cells covered. `MOVES.values()` holds the four
+# `(dx, dy)`, and `board.hero` is `None` on a board with no living hero.
 #
 # <!-- hints: blast -->
 
@@ -114,9 +116,9 @@ bomberman.show(board, blast=check.mine("blast")(board, (3, 3)))
 #
 # ## A cell is not a state
 #
-# It is tempting to treat this as lesson 2 with extras: find a route to the chopper, and drop a bomb. To try
-# plans out, we need a world to try them in. `still(board)` is the real game with one change, the same one
-# that the post made: **the choppers stand still**.
+# It is tempting to treat this as lesson 2 with extras: find a route to the chopper, and drop a bomb.
+# To try plans out, we need a world to try them in. `still(board)` is the real game with one change,
+# the same one that the article made: **the choppers stand still**.
 
 # %%
 alley = classic(7, hero=(1, 1), choppers=[(5, 1)], crates=[(3, 2), (1, 2)])
@@ -124,11 +126,13 @@ route_then_bomb = ["RIGHT", "RIGHT", "RIGHT", "ACT", "LEFT", "LEFT", "LEFT", "ST
 bomberman.act_out(still(alley), route_then_bomb, "Walk up, bomb, run")
 
 # %% [markdown]
-# Notice that the route was perfect and the hero is dead. There was nowhere to hide from a bomb *there*.
+# Notice that the route was perfect and the hero is dead. There was nowhere to hide from a bomb
+# *there*.
 #
 # The hero passed through `(2, 1)` twice, and those two visits were nothing alike. A state has to hold
-# everything that matters for the future: the hero, the bomb, its fuse, and which crates are left. `after`
-# gives the state that follows a command, and leaves the old one as it was.
+# everything that matters for the future: the hero, the bomb, its **fuse** (the ticks until it
+# explodes), and which crates are left. `after` gives the state that follows a command, and leaves the
+# old one as it was.
 
 # %%
 state = still(alley).after("ACT").after("RIGHT")
@@ -160,8 +164,8 @@ def successors(state):
 # The rules already know about walls and fuses, so we ask them rather than write them again. A planner
 # with its own copy of the rules will sooner or later disagree with the game.
 #
-# Using states as dictionary keys removes the duplicates. `STOP` comes last in `ACTIONS`, so it replaces any
-# blocked move, which will matter once waiting has its own price.
+# Using states as dictionary keys removes the duplicates. `STOP` comes last in `ACTIONS`, so it
+# replaces any blocked move, which will matter once waiting has its own price.
 
 # %%
 check("successors", successors)
@@ -169,9 +173,9 @@ check("successors", successors)
 # %% [markdown]
 # ## Question two: what is the goal?
 #
-# In Romania the goal was one place. Here it is a *condition*, and thousands of states meet it. The post's
-# answer is "a bombed chopper". `state.bombed` holds the choppers that were hit in this tick, and
-# `state.choppers` the rest.
+# In Romania the goal was one place. Here it is a *condition*, and thousands of states meet it. The
+# article's answer is "a bombed chopper". `state.bombed` holds the choppers that were hit in this
+# tick, and `state.choppers` the rest.
 #
 # ### Exercise 3: knowing when you have won
 # *About 3 minutes.*
@@ -198,8 +202,8 @@ def is_goal(state):
 check("is_goal", is_goal)
 
 # %% [markdown]
-# That is already a search problem, if every tick costs 1 and h is 0. `Hunt(start, successors,
-# is_goal)` packs the pieces into the shape that your A\* expects.
+# That is already a search problem, if every tick costs 1 and h is 0.
+# `Hunt(start, successors, is_goal)` packs the pieces into the shape that your A\* expects.
 #
 # ### Predict
 #
@@ -225,9 +229,9 @@ bomberman.solve(Hunt(still(sealed), my_successors, my_is_goal), search=astar)
 # ## Question three: what does a step cost?
 #
 # Counting ticks gives a daredevil, who is happy to stand beside a bomb until the last moment. The
-# post wanted better manners, and put a price on each of three things. All are measured in the state
-# **after** the command, with `steps_apart(a, b)` for the Manhattan distance and `state.size` for the
-# width of the board, and each is rounded down.
+# article wanted better manners, and put a price on each of three things. All are measured in the
+# state **after** the command, with `steps_apart(a, b)` for the Manhattan distance and `state.size`
+# for the width of the board, and each is rounded down.
 #
 # | When | Pay | To discourage |
 # |---|---|---|
@@ -268,7 +272,7 @@ def step_cost(command, state):
 check("step_cost", step_cost)
 
 # %% [markdown]
-# The post's author built a sandbox to tune those numbers, and so have we. Click to edit the board,
+# The article's author built a sandbox to tune those numbers, and so have we. Click to edit the board,
 # and press play to step through the plan. The yellow numbers count the ticks until a blast, and the
 # pink dots show where real choppers might be by then.
 
@@ -280,13 +284,13 @@ Sandbox()
 # %% [markdown]
 # Set *Bombing from afar* to 0, and notice that the hero fires from as far off as the blast can reach.
 # Put it back and raise *A step* to 20, and the same thing happens. Two sliders pull on one decision,
-# so neither means anything without the other. The post admits it: the more terms it added, the more
-# they fought.
+# so neither means anything without the other. The article admits it: the more terms it added, the
+# more they fought.
 #
 # ## Question four: what is the heuristic?
 #
-# The post explains admissibility with care, and then offers this. With no bomb about, head for the nearest
-# chopper, dead or alive. With a bomb about, get away from it.
+# The article explains admissibility with care, and then offers this. With no bomb about, head for the
+# nearest chopper, dead or alive. With a bomb about, get away from it.
 
 
 # %%
@@ -314,8 +318,8 @@ check("where_it_lies", where_it_lies)
 # ### Exercise 5: checking the receipts
 # *About 5 minutes.*
 #
-# `path` is a list of states that ends at a goal, and `costs[i]` is the cost of the step from `path[i]` to
-# `path[i + 1]`. Return the states at which `h` is more than the rest of the path costs.
+# `path` is a list of states that ends at a goal, and `costs[i]` is the cost of the step from
+# `path[i]` to `path[i + 1]`. Return the states at which `h` is more than the rest of the path costs.
 #
 # <!-- hints: overestimates_on -->
 
@@ -329,13 +333,16 @@ def overestimates_on(path, costs, h):
 
 
 # %% [markdown] explains="overestimates_on"
-# At the last state the slice is empty and its sum is 0, which is the true cost of a goal. That state is the
-# easiest to leave out, and here it is the one that matters.
+# At the last state the slice is empty and its sum is 0, which is the true cost of a goal. That state
+# is the easiest to leave out, and here it is the one that matters.
 #
 # This test can convict but never acquit. It looks at one path, and h may lie somewhere else.
 
 # %%
 check("overestimates_on", overestimates_on)
+
+# %% [markdown]
+# We set up twelve hunts, solve one with no heuristic, and go through its receipts.
 
 # %% tags=["spoiler"]
 from coursekit.algorithms.search import steps_along
@@ -373,21 +380,30 @@ bomberman.watch("article", ticks=50, seed=1, title="The article's agent")
 # where one *was*. The hero likes to get close first, and walking up to a chopper is how you get
 # eaten.
 #
-# The post ends by listing its own three faults, and the next lesson repairs them all:
+# The article ends by listing its own three faults, and the next lesson repairs them all:
 #
 # 1. It assumes that the world stands still.
 # 2. It does not look past the goal.
 # 3. Its costs fight each other.
 #
-# What it got right is the method. Successors, goal, cost and heuristic turned a video game into
-# something that a route finder could play.
+# ## What you have built
+#
+# What it got right is the method. Four answers turned a video game into something that a route finder
+# could play.
+#
+# | Question | Answer | The trap |
+# |---|---|---|
+# | Successors | Ask the real rules | A cell is not a state |
+# | Goal | A bombed chopper | You get only what you ask for |
+# | Cost | A price list | Prices with no common unit |
+# | Heuristic | Steps to the chopper | Good advice can be a bad estimate |
 #
 # ## Challenge: an honest heuristic
 # *Open-ended. Allow 15 minutes.*
 #
-# Go back to the simple cost of 1 per tick, with one chopper standing still. Write a heuristic that never
-# overestimates the ticks to the goal. A state has `hero`, `bombs`, `choppers`, `bombed`, `crates` and
-# `walls`.
+# Go back to the simple cost of 1 per tick, with one chopper standing still. Write a heuristic that
+# never overestimates the ticks to the goal. A state has `hero`, `bombs`, `choppers`, `bombed`,
+# `crates` and `walls`.
 #
 # Your score is the number of states that A\* expands, as a percentage of those that it expands with
 # no heuristic. There is a point each for reaching **85**, **65** and **22**. Our solution scores
@@ -432,7 +448,7 @@ check("ticks_left", ticks_left)
 check.progress()
 
 # %% [markdown]
-# Next: [Planning under threat](04_threats.ipynb).
+# Next: [Planning under threat](04_threats.ipynb), where the choppers move and we are ready for it.
 #
-# *The post is szelenin's "Bombing foes with A\* search", in Russian. The contest ran on the Codenjoy
-# engine.*
+# *The article is szelenin's "Bombing foes with A\* search", in Russian. The contest ran on the
+# Codenjoy engine.*

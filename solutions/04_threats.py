@@ -1,11 +1,11 @@
 # %% [markdown]
 # # 4 · Planning under threat
 #
-# Nobody can tell you whether it will rain on Thursday. A forecaster says "70%", and that turns out to be
-# enough to decide about the picnic.
+# Nobody can tell you whether it will rain on Thursday. A forecaster says "70%", and that turns out to
+# be enough to decide about the picnic.
 #
-# Last time, our hero planned as if tomorrow would be exactly like today. This time we open a weather office
-# for choppers. **How do you make a good plan for a future that you cannot know?**
+# Last time, our hero planned as if tomorrow would be exactly like today. This time we open a weather
+# office for choppers. **How do you make a good plan for a future that you cannot know?**
 #
 # *About 90 minutes. You need lesson 3, and to know that chances multiply along a story and add across
 # stories.*
@@ -19,6 +19,7 @@ from coursekit.games.bomberman.threats import danger_zone, forecast, risks_ahead
 from coursekit.labs import bomberman
 
 check = coursekit.lesson("04")
+bomberman.get_ready()
 
 # %% [markdown]
 # This is the champion. It sees nothing that the article's agent did not.
@@ -32,7 +33,7 @@ bomberman.watch(
 # Notice the pink clouds that run ahead of each chopper, and that the champion keeps bombing *empty*
 # corridors. Then a chopper strolls in.
 #
-# Take it on yourself. You get 1,000 points for catching it in a blast.
+# Take it on yourself. It is the green square, and you get 1,000 points for catching it in a blast.
 
 # %%
 bomberman.play("champion")
@@ -100,13 +101,13 @@ check("guess_headings", guess_headings)
 # At each tick, a chopper does this:
 #
 # 1. If it has a heading and that way is open, then **four times in five** it goes on.
-# 2. Otherwise it picks **any open neighbour**, all equally likely. (Once in a long while it dithers and
-#    stays put, which we will ignore.)
+# 2. Otherwise it picks **any open neighbour**, all equally likely. (Once in a long while it dithers
+#    and stays put, which we will ignore.)
 #
 # ### Predict
 #
-# A chopper is rolling along a corridor, with open cells ahead and behind. What is the chance that it goes
-# straight on? Give a number between 0 and 1.
+# A chopper is rolling along a corridor, with open cells ahead and behind. What is the chance that it
+# goes straight on? Give a number between 0 and 1.
 
 # %%
 straight_on = 0.9  # SOLUTION
@@ -205,7 +206,7 @@ bomberman.watch_forecast(town, {(1, 5): (1, 0)}, check.mine("spread"))
 # one cell still holds about half of the chance. By twelve it is drizzle everywhere. So a bomb can be
 # aimed, but only just, and there is no point in planning a long way off in any detail.
 #
-# ## Between the raindrops
+# ## Safe, but when?
 #
 # `forecast(board, headings)` calls `spread` again and again. `chances[0]` is where the choppers are
 # now, and `chances[5]` is where they may be in five ticks.
@@ -291,8 +292,8 @@ bomberman.watch_walk(pincer, chances, chance, walk)
 # Suppose that the hero places a bomb now and takes a first step in the same tick, which the command
 # `"ACT,LEFT"` does. Return `(chance, walk)` for the safest walk through all seven ticks of `risks`.
 # The bomb blocks its cell, and in the fifth tick every cell of `danger_zone(board, board.hero)` is
-# certain death. Leave `risks` as you found it. A board cannot be changed, but `replace(board,
-# bombs=...)` makes a new one.
+# certain death. That is lesson 3's `blast`, with no chopper to hide behind. Leave `risks` as you
+# found it. A board cannot be changed, but `replace(board, bombs=...)` makes a new one.
 #
 # <!-- hints: escape -->
 
@@ -313,7 +314,7 @@ def escape(board, risks):
 # and ask the same question. `|` makes a new dictionary, so the caller's forecast is still good if it
 # decides not to bomb.
 #
-# `danger_zone` is `blast` without the shelter of choppers, because they will have moved by then.
+# `danger_zone` gives no shelter behind choppers because they will have moved by then.
 
 # %%
 check("escape", escape)
@@ -323,14 +324,14 @@ my_escape = check.mine("escape")
 for hero in [(1, 1), (3, 1), (5, 1)]:
     lane = classic(9, hero, choppers=[(7, 1)], crates=[(1, 2), (3, 2)])
     risks = risks_ahead(lane, forecast(lane, {(7, 1): (-1, 0)}))
-    print(
-        f"Bombing from {hero}, the chance of living is {my_escape(lane, risks)[0]:.0%}"
-    )
+    chance, walk = my_escape(lane, risks)
+    print(f"Bombing from {hero}, the chance of living is {chance:.0%}")
 lane
 
 # %% [markdown]
-# Notice that all three cells are in the same lane, with the same chopper coming. The difference is
-# the side street below the hero, and only a plan that includes the getaway can see it.
+# Notice that all three cells are in the same lane, with the same chopper coming. The picture shows
+# the last. The difference is the side street below the hero, and only a plan that includes the
+# getaway can see it.
 #
 # ## One currency
 #
@@ -372,12 +373,14 @@ champions = {f"death = {p}": priced(Prices(death=p)) for p in (10, 50, 500, 3000
 bomberman.compare(champions, ticks=300)
 
 # %% [markdown]
-# Notice how far the right-hand bars fall, and that the left-hand ones do not. Notice too that
-# deaths do not reach zero. A new chopper can appear beside you, and a new crate can close your way
-# out. No forecast covers those.
+# Notice how far the deaths fall, and that the choppers do not. Notice too that deaths do not reach
+# zero. A new chopper can appear beside you, and a new crate can close your way out. No forecast
+# covers those.
 #
 # Our forecast also rests on choppers being mindless. Another hero has no odds to look up: it is
-# forecasting *you*. Opponents who think need a different idea, and that is the next unit.
+# forecasting *you*. Opponents who think need a different idea, and that is the next lesson.
+#
+# ## What you have built
 #
 # | The article's fault | The repair |
 # |---|---|
@@ -388,18 +391,19 @@ bomberman.compare(champions, ticks=300)
 # ## Challenge: into the storm
 # *Open-ended. Allow 20 minutes.*
 #
-# Put your pieces together into an agent. `make_agent` is called once for each game, and returns a function
-# from a board string to a command. We have begun it with a `Memory`, which remembers what one board does
-# not show.
+# Put your pieces together into an agent. `make_agent` is called once for each game, and returns a
+# function from a board string to a command. We have begun it with a `Memory`, which remembers what
+# one board does not show.
 #
 # - `memory.headings` is ready to pass to `forecast`.
-# - `memory.reloading` is 0 when you have a bomb to place. Call `memory.placed(cell)` when you place one.
+# - `memory.reloading` is 0 when you have a bomb to place. Call `memory.placed(cell)` when you place
+#   one.
 # - `command_for(here, there)` spells the command for a step. With `bomb=True`, it bombs first.
 # - `board.hero` is `None` for one tick after a death.
 #
-# Your score is the choppers bombed, less 2 for each death, over eight seeded games of 100 ticks. There
-# is a point each for reaching **5**, **12** and **20**. Our solution scores **58**, and it never
-# even goes looking for a chopper.
+# Your score is the choppers bombed, less 2 for each death, over eight seeded games of 100 ticks.
+# There is a point each for reaching **5**, **12** and **20**. Our solution scores **58**, and it
+# never even goes looking for a chopper.
 #
 # <!-- hints: make_agent -->
 
@@ -436,14 +440,15 @@ def make_agent():
 # often enough and the getaway looks good. It never follows a stored plan: once the bomb is down, it
 # shows up in `risks` like any other danger, and replanning finds the getaway again with fresher news.
 #
-# It bombs only from where it happens to stand. The champion does better by asking the
-# same question about every cell that it could walk to.
+# It bombs only from where it happens to stand. The champion does better by asking the same question
+# about every cell that it could walk to.
 
 # %%
 check("make_agent", make_agent)
 
 # %% [markdown]
-# Once it has all three points, this cell shows your agent at work. Until then, the champion stands in.
+# Once it has all three points, this cell shows your agent at work. Until then, the champion stands
+# in.
 
 # %%
 bomberman.watch(check.mine("make_agent")(), on="size=13 choppers=6 crates=4")
@@ -453,3 +458,6 @@ bomberman.watch(check.mine("make_agent")(), on="size=13 choppers=6 crates=4")
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [The player who moves twice](05_minimax.ipynb), where the other side has plans too.

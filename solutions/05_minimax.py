@@ -1,14 +1,15 @@
 # %% [markdown]
 # # 5 · The player who moves twice
 #
-# This game is played in the backs of exercise books all over Poland. It needs squared paper, one pen and a
-# teacher who is looking the other way.
+# This game is played in the backs of exercise books all over Poland. It needs squared paper, one pen
+# and a teacher who is looking the other way.
 #
 # It also has something that none of our games has had so far: an opponent who *wants you to lose*.
 # There are no odds to look up, as there were for choppers. **How do you plan against someone who is
 # planning against you?**
 #
-# *About 90 minutes. You need to be comfortable with a function that calls itself.*
+# *About 90 minutes. You need the welcome lesson, and to be comfortable with a function that calls
+# itself.*
 
 # %%
 import math
@@ -21,7 +22,8 @@ check = coursekit.lesson("05")
 football.get_ready()
 
 # %% [markdown]
-# Blue attacks the top goal. Here it is the search that you will write today.
+# Blue attacks the top goal, with the search that you will write today. Orange is `careful`, who heads
+# for the goal and avoids any move that loses at once.
 
 # %%
 football.watch("minimax", "careful", seed=3)
@@ -33,11 +35,9 @@ football.watch("minimax", "careful", seed=3)
 # ## The rules
 #
 # 1. Draw a **segment** from the ball to one of the eight points around it. No segment is drawn twice,
-# and the
-#    outline counts as drawn.
+#    and the outline counts as drawn.
 # 2. If a line already touches the new point, the ball **bounces**, and you *must* draw again.
-# Otherwise your
-#    turn is over.
+#    Otherwise your turn is over.
 # 3. When the ball reaches the back of a goal, whoever attacks that goal wins. Own goals count.
 # 4. If you run into a point with no way out, you lose.
 #
@@ -47,13 +47,14 @@ football.watch("minimax", "careful", seed=3)
 football.play("careful")
 
 # %% [markdown]
-# Notice that every line you draw is a springboard for both of you. When you can beat `careful`, choose
-# `minimax` for orange.
+# Notice that every line you draw is a springboard for both of you. When you can beat `careful`,
+# choose `minimax` for orange.
 #
 # ## Naming things
 #
-# A **move** is one segment, written as a digit: 0 is north, and the rest go clockwise. A **turn** is
-# all the moves that one player makes in a row, such as `"53"`.
+# A **state**, or *position*, is the lines so far, the ball, and who draws next. A **move** is one
+# segment, written as a digit: 0 is north, and the rest go clockwise. A **turn** is all the moves that
+# one player makes in a row, such as `"53"`.
 
 # %%
 state = Pitch(6, 6).kickoff().play("0 3")
@@ -63,8 +64,8 @@ football.show(state, digits=True)
 # Notice that 7 is missing, because that segment has been drawn. Moves 6 and 0 look alike, but only
 # one of them lands on a line.
 #
-# A state never changes. `after` makes the next one, and `player` says who draws next: 0 for blue and 1 for
-# orange.
+# A state never changes. `after` makes the next one, and `player` says who draws next: 0 for blue and
+# 1 for orange.
 
 # %%
 print("moves:", state.moves, " player:", state.player, " winner:", state.winner)
@@ -119,22 +120,24 @@ football.watch_turns(busy, check.mine("turns"))
 #
 # ## Hope is not a plan
 #
-# The obvious player kicks toward the goal. `simple` does just that.
+# The obvious player kicks towards the goal. `simple` does just that.
 
 # %%
 football.watch("simple", "careful", on="6x6", seed=0)
 
 # %% [markdown]
-# Notice how it ends. Each of blue's moves was good *if orange did nothing*. We could look further ahead for
-# the best thing that might happen, as A\* would. But half of those moves are orange's, and orange will not
-# oblige.
+# Notice how it ends. Each of blue's moves was good *if orange did nothing*. We could look further
+# ahead for the best thing that might happen, as A\* would. But half of those moves are orange's, and
+# orange will not oblige.
 #
-# So suppose the opposite: that orange always picks what is worst for us. Give each position a
-# **value**, high if it is good for blue. Then blue takes the highest value on offer, and orange the
-# lowest.
+# So suppose the opposite: that orange always picks what is worst for us. Draw the ways that the game
+# could go as a **tree**. Each state has its children below it, one for each move, and the states
+# where we stop looking are the **leaves**. Give each position a **value**, high if it is good for
+# blue. Then blue takes the highest value on offer, and orange the lowest.
 #
 # ### Predict
 #
+# In this tree a blue ▲ is blue's choice, an orange ▼ is orange's, and the leaves show their values.
 # Blue, at the top, has three doors. The middle one is a bounce, so blue chooses again there. What
 # value does blue end up with, if both play their best?
 
@@ -157,8 +160,9 @@ check("blue_gets", blue_gets)
 # \max \text{ of the children's values} & \text{if blue moves at } s \\
 # \min \text{ of the children's values} & \text{if orange moves at } s \end{cases}$$
 #
-# A real game is too long to follow to its end, so we stop after `depth` turns and let a function `evaluate`
-# guess. We count *turns*, because stopping in the middle of a ricochet would judge the ball in mid-air.
+# A real game is too long to follow to its end, so we stop after `depth` turns and let a function
+# `evaluate` guess. We count *turns*, because stopping in the middle of a ricochet would judge the
+# ball in mid-air.
 #
 # ### Exercise 2: assume the worst
 # *About 15 minutes.*
@@ -186,9 +190,10 @@ def minimax(state, depth, evaluate):
 
 
 # %% [markdown] explains="minimax"
-# Most textbooks write two functions that call each other, one for each player. That builds "the players
-# alternate" into the code, and here it is false. Asking the state whose move it is handles a bounce with no
-# special case. `True` counts as 1, so `depth - passed` goes down only when the turn does.
+# Most textbooks write two functions that call each other, one for each player. That builds "the
+# players alternate" into the code, and here it is false. Asking the state whose move it is handles a
+# bounce with no special case. `True` counts as 1, so `depth - passed` goes down only when the turn
+# does.
 
 # %%
 check("minimax", minimax)
@@ -209,7 +214,8 @@ my_minimax = check.mine("minimax")
 danger = Pitch(6, 6).kickoff().play("4 4")
 for move in danger.moves:
     then = danger.after(move)
-    print(move, "is worth", my_minimax(then, 1 + (then.player == 0), advance))
+    depth = 2 if then.player == 0 else 1  # after a bounce, blue's turn is not over
+    print(move, "is worth", my_minimax(then, depth, advance))
 football.show(danger, digits=True)
 
 # %% [markdown]
@@ -220,16 +226,17 @@ football.show(danger, digits=True)
 #
 # You are choosing a restaurant with a friend who will insist on ordering you the worst dish. At the
 # first, the worst dish is a 5. At the second, you open the menu and see a 2. **You can shut the
-# menu.** The rest may be better or worse, but you will be eating a 2 or less, and you already have a
-# 5.
+# menu.** The rest may be better or worse, but you will be eating a 2 or less, and you already have
+# a 5.
 #
-# To shut menus, the search carries two numbers down the tree:
+# Shutting menus is called **pruning**, and each one shut is a **cut**. To make them, **alpha-beta
+# search** carries two numbers down the tree:
 #
 # - **alpha**, the value that blue can already be sure of, by some choice further up;
 # - **beta**, the value that orange can already hold blue to.
 #
-# Blue's finds raise alpha, and orange's lower beta. As soon as `alpha >= beta`, one of the players has a
-# better option elsewhere, and would never let the game come here.
+# Blue's finds raise alpha, and orange's lower beta. As soon as `alpha >= beta`, one of the players
+# has a better option elsewhere, and would never let the game come here.
 #
 # ### Exercise 3: don't look at what cannot matter
 # *The heart of the lesson, about 20 minutes.*
@@ -277,7 +284,7 @@ trees.watch(menus, check.mine("alphabeta"))
 # blue's menu that gets shut. Orange can already hold blue to 7 there, so once blue finds an 8, orange
 # will never come that way.
 #
-# Now for the saving on a real position.
+# Now for the saving on a real position. We count the leaves that each search evaluates.
 
 # %%
 from coursekit.views import charts
@@ -285,7 +292,12 @@ from coursekit.views import charts
 
 def leaves(search, depth):
     seen = []
-    search(Pitch().kickoff(), depth, lambda s: seen.append(s) or advance(s))
+
+    def noting(state):
+        seen.append(state)
+        return advance(state)
+
+    search(Pitch().kickoff(), depth, noting)
     return len(seen)
 
 
@@ -311,11 +323,10 @@ charts.curves(
 # winner, and alpha-beta shrinks to one sentence: *I win if any move wins.* Two more things make it
 # fast.
 #
-# - `state.can_score` says whether the mover can reach the goal in this turn. It floods outward through the
-#   bouncing points, which is far cheaper than trying each route.
+# - `state.can_score` says whether the mover can reach the goal in this turn. It floods outward
+#   through the bouncing points, which is far cheaper than trying each route.
 # - The same lines can be drawn in different orders. Such states are equal, so a dictionary can
-# remember them.
-#   Game programmers call it a **transposition table**.
+#   remember them. Game programmers call it a **transposition table**.
 #
 # ### Exercise 4: the whole truth about a tiny pitch
 # *About 15 minutes.*
@@ -357,14 +368,14 @@ verdicts = {m: 1 if my_solve(tiny.after(m), known) == 0 else -1 for m in tiny.mo
 football.show(tiny, verdicts, caption=f"Proved from {len(known):,} positions.")
 
 # %% [markdown]
-# Notice that this is no opinion. Blue wins the 4 × 4 game, by exactly three of the eight openings, and no
-# cleverness will ever change that. Don't try 6 × 6: we know of nobody who has finished it.
+# Notice that this is no opinion. Blue wins the 4 × 4 game, by exactly three of the eight openings,
+# and no cleverness will ever change that. Don't try 6 × 6: we know of nobody who has finished it.
 #
 # ## The guess is everything
 #
-# On the full pitch we are back to `evaluate`. The library's `minimax` is your `alphabeta`, compiled, with a
-# transposition table. It searches one turn deep, then two, then three, until its budget runs out. That is
-# **iterative deepening**, and it means that an answer is always ready.
+# On the full pitch we are back to `evaluate`. The library's `minimax` is your `alphabeta`, compiled,
+# with a transposition table. It searches one turn deep, then two, then three, until its budget runs
+# out. That is **iterative deepening**, and it means that an answer is always ready.
 #
 # ### Predict
 #
@@ -405,8 +416,8 @@ football.MatchPanel(
 #
 # ## The same code, another game
 #
-# In dots and boxes, whoever closes a box moves again. That should sound familiar. A few lines make it look
-# like football to your search, which can then solve a board of 2 × 2 boxes.
+# In dots and boxes, whoever closes a box moves again. That should sound familiar. A few lines make it
+# look like football to your search, which can then solve a board of 2 × 2 boxes.
 
 # %%
 from coursekit.games.boxes import rules
@@ -428,6 +439,10 @@ value = check.mine("alphabeta")(Boxes(rules.State(2, 2)), math.inf, lead)
 print("With perfect play, the first player leads by", value)
 
 # %% [markdown]
+# Notice that it took no change to the search, which never knew what a ball was.
+#
+# ## What you have built
+#
 # | Idea | What it buys |
 # |---|---|
 # | Minimax | A plan that survives the best reply |
@@ -435,8 +450,8 @@ print("With perfect play, the first player leads by", value)
 # | Alpha-beta | The same answer, from a sliver of the tree |
 # | A transposition table | No position solved twice |
 #
-# All of it rests on `evaluate`, and we have just seen what our intuition is worth. Next we let a player
-# find out for itself what is good.
+# All of it rests on `evaluate`, and we have just seen what our intuition is worth. Next we let a
+# player find out for itself what is good.
 #
 # ## Challenge: to play and win
 # *Open-ended. Allow 20 minutes.*
@@ -445,9 +460,9 @@ print("With perfect play, the first player leads by", value)
 # a whole turn, as digits, after which the mover is sure to win by their `n`th turn, counting this
 # one. So for `n = 1` it must score at once, and `state.shot()` gives you such a turn.
 #
-# Four puzzles have `n = 1`, six have 2 and six have 3. Each may run 150,000 lines of Python, which is not
-# enough for plain alpha-beta. There is a point each for solving **4**, **8** and **14**. Our solution gets
-# all **16**.
+# Four puzzles have `n = 1`, six have 2 and six have 3. Each may run 150,000 lines of Python, which is
+# not enough for plain alpha-beta. There is a point each for solving **4**, **8** and **14**. Our
+# solution gets all **16**.
 #
 # <!-- hints: winning_turn -->
 
@@ -495,3 +510,9 @@ check("winning_turn", winning_turn)
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Learning from the final whistle](06_qlearning.ipynb), where nobody tells the player what is
+# good.
+#
+# *Jacek Dermont's program is QtPaperSoccer.*

@@ -4,9 +4,9 @@
 # A short Polish report describes a program that taught itself paper football. It was told nothing
 # about goals or bounces. After each game it heard one number: +1 for a win, or −1 for a loss.
 #
-# Its authors found that it ended up doing rather well. Today we rebuild their experiment, get a
-# perfect score, and then cross-examine it. **Can a player learn from nothing but the score, and how
-# would we know if it had?**
+# Its authors found that it ended up doing rather well. Today we rebuild their experiment, raise a
+# star with a perfect record, and then take it to an away match. **Can a player learn from nothing but
+# the score, and how would we know if it had?**
 #
 # *About 80 minutes. You need the rules from lesson 5.*
 
@@ -20,8 +20,8 @@ check = coursekit.lesson("06")
 football.get_ready()
 
 # %% [markdown]
-# Here is the accused, compiled for speed. It has just played 100,000 games against `simple`, who
-# always kicks toward the goal.
+# Here is the academy's star, compiled for speed. It has just played 100,000 games against `simple`,
+# who always kicks towards the goal.
 
 # %%
 star = QTable("sequence")
@@ -31,20 +31,21 @@ football.watch(star.agent, "simple", title="The learner (blue) against simple")
 
 # %% [markdown]
 # Notice the arrows, which are its opinion of each move. Then notice that it never goes near the goal.
-# It walks *backwards*, and lays a trap for `simple` to get stuck in. Nobody taught it that, and a win
-# is a win. Play it yourself, and form a first impression.
+# It dribbles *backwards*, and lays a trap for `simple` to get stuck in. Nobody taught it that, and a
+# win is a win. Play it yourself, and form a first impression.
 
 # %%
 football.play(star.agent)
 
 # %% [markdown]
-# Notice how it plays once you have done something that `simple` would not. Keep that to yourself for now.
+# Notice how it plays once you have done something that `simple` would not. Keep that to yourself for
+# now.
 #
 # ## The world, as a learner sees it
 #
-# A learner lives in a **world**. It is shown a **state** and some **actions**. It picks one, and gets a
-# **reward** and the next state. The opponent is just part of the weather: its turn happens inside
-# `step`. One game is an **episode**.
+# A learner lives in a **world**. It is shown a **state** and some **actions**. It picks one, and gets
+# a **reward** and the next state. The opponent is just part of the weather: its turn happens inside
+# `step`. One game is an **episode**, and the two sides take turns to kick off.
 #
 # For the state, the authors used the list of all the moves so far.
 
@@ -58,9 +59,10 @@ for action in (2, 2):
     print(f"after action {action}, reward, state and actions:", world.step(action))
 
 # %% [markdown]
-# The reward is 0 until the very end. So after thirty moves and a loss, which move was to blame? We cannot
-# tell, but it seems fair to suspect the late ones most. The **return** of a step is its own reward, plus a
-# **discount** times the return of the next step:
+# The reward is 0 until the very end. So after thirty moves and a loss, which move was to blame? We
+# cannot tell, but it seems fair to suspect the late ones most. The **return** of a step is its own
+# reward, plus a **discount** times the return of the next step. We write $G$ for a return, $r$ for a
+# reward, and $\gamma$ (gamma) for the discount, which is a little below 1:
 #
 # $$G_t = r_t + \gamma \, G_{t+1}$$
 #
@@ -116,8 +118,8 @@ check("returns", returns)
 #
 # ### Predict
 #
-# The table starts at 0. A learner wins the same three-move game again and again, updating after each move.
-# During which game does the value of its *first* move stop being 0? Give a number.
+# The table starts at 0. A learner wins the same three-move game again and again, updating after each
+# move. During which game does the value of its *first* move stop being 0? Give a number.
 
 # %%
 games_needed = 3  # SOLUTION
@@ -146,12 +148,15 @@ def q_update(Q, step, rate=0.5, discount=0.9):
 
 
 # %% [markdown] explains="q_update"
-# The bracket is the *surprise*: how much better things look now than we expected. With no surprise nothing
-# changes. The `max` runs over the legal actions, tried or not, and it does not care which one we go on to
-# take. That is why Q-learning can learn good play while playing badly.
+# The bracket is the *surprise*: how much better things look now than we expected. With no surprise
+# nothing changes. The `max` runs over the legal actions, tried or not, and it does not care which one
+# we go on to take. That is why Q-learning can learn good play while playing badly.
 
 # %%
 check("q_update", q_update)
+
+# %% [markdown]
+# Here is the three-move game from your prediction, won six times over. Its states are A, B and C.
 
 # %%
 my_update, Q = check.mine("q_update"), {}
@@ -162,13 +167,14 @@ for number in range(1, 7):
     print(f"game {number}:", *(f"{s} {Q.get((s, 0), 0):.2f} " for s in "ABC"))
 
 # %% [markdown]
-# Notice the good news seeping leftward, one step in each game. The values are heading for 0.81, 0.9 and 1,
-# which are exactly the returns.
+# Notice the good news seeping leftwards, one step in each game. The values are heading for 0.81, 0.9
+# and 1, which are exactly the returns.
 #
 # ## The price of curiosity
 #
-# A learner that always takes its best move will repeat the first thing that ever worked, and never hear of
-# anything better. So now and then, with a small chance **epsilon**, it tries something at random.
+# A learner that always takes its best move will repeat the first thing that ever worked, and never
+# hear of anything better. So now and then, with a small chance **epsilon**, it tries something at
+# random. That is called **exploring**.
 #
 # ### Exercise 3: mostly sensible
 # *About 10 minutes.*
@@ -192,9 +198,9 @@ def epsilon_greedy(values, epsilon, rng):
 
 
 # %% [markdown] explains="epsilon_greedy"
-# The random tie-break does more exploring than epsilon does. In a new state every value is 0, so all the
-# actions tie. With a plain `max`, the learner would always go north there, and its successes would be
-# a fact about how we numbered the directions.
+# The random tie-break does more exploring than epsilon does. In a new state every value is 0, so all
+# the actions tie. With a plain `max`, the learner would always go north there, and its successes
+# would be a fact about how we numbered the directions.
 
 # %%
 check("epsilon_greedy", epsilon_greedy)
@@ -245,12 +251,11 @@ check("run_episode", run_episode)
 # badly. So they played a few games against their program by hand, and *lost on purpose*, to show it
 # the way.
 #
-# We train two learners with your code. One starts blank. The other is first shown two wins, one from each
-# kick-off, which it studies from the last step to the first, so that the news gets all the way back
-# at once.
+# We train two learners with your code. One starts blank. The other is first shown two wins, one from
+# each kick-off, which it studies from the last step to the first, so that the news gets all the way
+# back at once.
 
 # %%
-
 my_episode = check.mine("run_episode")
 alone = learning.TablePupil("simple", run_episode=my_episode)
 coached = learning.TablePupil("simple", run_episode=my_episode)
@@ -274,14 +279,15 @@ pupil = QTable("sequence")
 football.play(pupil)
 
 # %% [markdown]
-# Lose on purpose, click the pitch for the next game, and notice whether it remembers when the same kick-off
-# comes round. `coursekit train football` keeps such a table in a file, and can feed it logs of real games.
+# Lose on purpose, click the pitch for the next game, and notice whether it remembers when the same
+# kick-off comes round. `coursekit train football` keeps such a table in a file, and can feed it logs
+# of real games.
 #
-# ## The cross-examination
+# ## The away match
 #
-# Back to our star, with its perfect record against `simple`. Meet `noisy`. It is the same opponent, except
-# that it breaks ties at random, and one segment in ten is a slip of the pen. That makes it a *worse*
-# player.
+# Back to our star, with its perfect record against `simple`. Meet `noisy`. It is the same opponent,
+# except that it breaks ties at random, and one segment in ten is a slip of the pen. That makes it a
+# *worse* player.
 #
 # ### Predict
 #
@@ -308,9 +314,9 @@ learning.heat_map(star.values, "noisy")
 
 # %% [markdown]
 # Notice how little of the pitch is marked. `simple` always answers the same way, so there are only
-# two games to win, one for each kick-off. The star has learnt those two by heart, like a pupil who
-# has seen the exam. Its state is the *whole sequence*, so one new segment anywhere makes every later
-# position a stranger.
+# two games to win, one for each kick-off. The star has learned those two by heart, like a team with
+# two set pieces and nothing else. Its state is the *whole sequence*, so one new segment anywhere
+# makes every later position a stranger.
 #
 # Can more practice cure it? Here the same learner trains against each opponent in turn.
 
@@ -322,9 +328,18 @@ for (_, opponent), table in tables.items():
 # %% [markdown]
 # Notice that the axis multiplies by ten at each mark, and that both lines are still far from the top.
 # After 300,000 games it has filled a huge table, and it is still far worse against `random` than
-# `simple` is, which wins 99% and has learnt nothing at all.
+# `simple` is, which wins 99% and has learned nothing at all.
 #
-# **The verdict.** The algorithm is innocent. It did learn the best answer to the question that it was
+# ## What you have built
+#
+# | Piece | Its job |
+# |---|---|
+# | The return | Shares out a late reward among earlier moves |
+# | The update | Improves one guess with the next |
+# | Epsilon | Finds moves that the table has not tried |
+# | A test against strangers | Tells skill from memory |
+#
+# So do we sack the manager? No: the algorithm did learn the best answer to the question that it was
 # asked. The fault lies with the state, which hides every likeness between two positions, and with us,
 # for testing on the very games that it trained on. The next lesson repairs the state.
 #
@@ -373,3 +388,6 @@ check("study", study)
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [The art of forgetting](07_generalising.ipynb), where the learner does better by knowing less.

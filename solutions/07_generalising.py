@@ -5,8 +5,9 @@
 # from the side has the same name as that dog seen from the front a minute later. He is, says the
 # narrator, not very good at thinking, because to think is to ignore differences.
 #
-# Our last learner was Funes. Its authors concluded that it would stand no chance against minimax. Today we
-# take things *away* from it, in three steps, and then go for a rematch. **What should a learner ignore?**
+# Our last learner was Funes. The report that it came from concluded that it would stand no chance
+# against minimax. Today we take things *away* from it, in three steps, and then go for a rematch.
+# **What should a learner ignore?**
 #
 # *About 90 minutes. You need lessons 5 and 6.*
 
@@ -28,8 +29,8 @@ football.get_ready()
 football.watch("champion", "minimax", seed=1)
 
 # %% [markdown]
-# Notice the values on the arrows. They lean blue's way long before the goal, while `minimax` still sees
-# nothing but a ball in some row. Try it yourself, and don't be shy with **Undo**.
+# Notice the values on the arrows. They lean blue's way long before the goal, while `minimax` still
+# sees nothing but a ball in some row. Try it yourself, and don't be shy with **Undo**.
 
 # %%
 football.play("champion")
@@ -42,8 +43,8 @@ football.play("champion")
 # To the sequence learner, these two positions have nothing whatever in common.
 
 # %%
-one = Pitch(6, 6).kickoff().play("0 1")
-other = Pitch(6, 6).kickoff().play("6 0 2 1")
+one = Pitch(6, 8).kickoff().play("0 1")
+other = Pitch(6, 8).kickoff().play("6 0 2 1")
 football.side_by_side(one, other)
 
 # %% [markdown]
@@ -71,7 +72,7 @@ def local_view(state):
 
 
 # %% [markdown] explains="local_view"
-# Many positions now share one key, and so share everything that is learnt about any of them. It is
+# Many positions now share one key, and so share everything that is learned about any of them. It is
 # all tuples, since a dictionary's key must never change. Measuring from the middle makes no
 # difference to the table, but it will make the next exercise a one-liner.
 
@@ -81,9 +82,9 @@ check("local_view", local_view)
 # %% [markdown]
 # ### Predict
 #
-# This learner cannot see a single line beyond the ball. The old one could tell every position from every
-# other. After a few thousand games against `noisy`, which is ahead: the one that `"sees everything"`,
-# or the one that `"sees less"`?
+# This learner cannot see a single line beyond the ball. The old one could tell every position from
+# every other. After a few thousand games against `noisy`, which is ahead: the one that
+# `"sees everything"`, or the one that `"sees less"`?
 
 # %%
 blinkered = "sees less"  # SOLUTION
@@ -96,8 +97,8 @@ local = learning.TablePupil("noisy", my_view, run_episode=my_episode, rate=0.1)
 learning.race({"every move so far": funes, "local view": local}, rounds=30)
 
 # %% [markdown]
-# Notice that the algorithm is the same in both, down to the last line. Only the question "is this the same
-# situation?" has a new answer. Any function of the state will do there, so try one of your own.
+# Notice that the algorithm is the same in both, down to the last line. Only the question "is this the
+# same situation?" has a new answer. Any function of the state will do there, so try one of your own.
 #
 # Here is what a compiled table with this view believes after a longer training.
 
@@ -116,8 +117,8 @@ learning.heat_map(table.values, "noisy")
 #
 # ## Step 2: forget left and right
 #
-# The rules are the same in a mirror. So if we file each view together with its mirror image, every game
-# teaches us about two.
+# The rules are the same in a mirror. So if we file each view together with its mirror image, every
+# game teaches us about two.
 #
 # ### Exercise 2: two for the price of one
 # *About 10 minutes.*
@@ -153,21 +154,28 @@ check("mirror", mirror)
 my_view, my_mirror = check.mine("local_view"), check.mine("mirror")
 plain = learning.TablePupil("random", my_view, rate=0.1)
 folded = learning.TablePupil("random", my_view, my_mirror, rate=0.1)
-plain.train(1000), folded.train(1000)
+plain.train(1000)
+folded.train(1000)
 print(f"Entries in the tables: {len(plain.Q):,} and {len(folded.Q):,}")
+
+# %% [markdown]
+# Your mirror makes the table smaller. Does it learn sooner too? Here are the compiled versions, each
+# the mean of ten runs.
+
+# %%
 tables = learning.marathon(["local", "mirror"], ["random"], games=10_000, seeds=10)
 
 # %% [markdown]
-# Your mirror makes the table smaller. The chart is of the compiled versions, each the mean of ten
-# runs. Notice that the mirror's line is a little ahead all the way: it gets to each level in fewer
-# games. A symmetry is the one kind of forgetting that costs nothing, since it throws away no fact
-# that matters. The blinkers are different. They hide the line that would have scored, and no amount
-# of practice will reveal it.
+# Notice that the mirror's line is a little ahead all the way: it gets to each level in fewer games. A
+# symmetry is the one kind of forgetting that costs nothing, since it throws away no fact that
+# matters. The blinkers are different. They hide the line that would have scored, and no amount of
+# practice will reveal it.
 #
 # ## Step 3: forget the table
 #
-# A table can only say that two states are the same or that they are strangers. We want to say that they are
-# *alike*. So describe each move by a few numbers, called **features**, and let its value be a weighted sum:
+# A table can only say that two states are the same or that they are strangers. We want to say that
+# they are *alike*. So describe each move by a few numbers, called **features**, and let its value be
+# a weighted sum:
 #
 # $$Q(s, a) = w_1 f_1(s, a) + w_2 f_2(s, a) + \dots$$
 #
@@ -205,7 +213,8 @@ def linear_update(weights, features, target, rate):
 check("linear_update", linear_update)
 
 # %% [markdown]
-# Let's give it two facts about each move, and watch the first few games closely.
+# A learner that uses such a sum is called **linear**. Let's give one two facts about each move, and
+# watch the first few games closely.
 
 
 # %%
@@ -217,10 +226,10 @@ def two_facts(state, move):
     return {"rows gained": state.ball[1] - then.ball[1]}
 
 
-line = learning.LinearPupil("noisy", two_facts, update=check.mine("linear_update"))
+linear = learning.LinearPupil("noisy", two_facts, update=check.mine("linear_update"))
 local = learning.TablePupil("noisy", my_view, my_mirror, rate=0.1)
-learning.race({"two features": line, "local view, mirrored": local}, 12, games=25)
-print({name: round(weight, 2) for name, weight in line.weights.items()})
+learning.race({"two features": linear, "local view, mirrored": local}, 12, games=25)
+print({name: round(weight, 2) for name, weight in linear.weights.items()})
 
 # %% [markdown]
 # Notice the scale along the bottom: these are hundreds of games, not thousands. And all that it knows
@@ -234,33 +243,32 @@ print({name: round(weight, 2) for name, weight in line.weights.items()})
 from coursekit.games.football.minimax import searching
 
 football.compare(
-    {"table": table.agent, "two features": line.agent},
+    {"table": table.agent, "two features": linear.agent},
     against={"noisy": "noisy", "minimax, depth 2": searching(depth=2)},
     games=40,
     on="8x10",
 )
 
 # %% [markdown]
-# Notice the right-hand panel. The report was right, so far. Our learners have two limits left. They know
-# only the features that *we* thought of, and we thought that advancing was good. And they have only ever
-# had to beat a fool.
+# Notice the right-hand panel. Last lesson's report was right, so far. Our learners have two limits
+# left. They know only the features that *we* thought of, and we thought that advancing was good. And
+# they have only ever had to beat a fool.
 #
 # ## Be your own opponent
 #
 # The champion lifts both limits.
 #
-# - **It finds its own features.** A *network* is weighted sums of weighted sums, with a bend between the
-#   layers. It is given the raw pitch, and the same rule of shared blame trains every layer. A later unit
-#   opens that box.
+# - **It finds its own features.** A *network* is weighted sums of weighted sums, with a kink between
+#   the layers. It is given the raw pitch, and the same rule of shared blame trains every layer.
+#   Lessons 12 and 14 open that box.
 # - **It plays itself,** so its opponent is never too easy or too hard.
 # - **It searches.** The network is minimax's `evaluate`. A search sees further than the network does,
-# so its
-#   verdict is a better guess, and the network is trained toward it. That makes the next search better
-# still.
+#   so its verdict is a better guess, and the network is trained towards it. That makes the next
+#   search better still.
 #
 # One question remains: what exactly is the target? The search's guess is steady, but may be wrong.
 # The final result is true, but mostly luck as far as move three is concerned. So we blend them, from
-# the end backwards:
+# the end backwards. A number from 0 to 1, the **trust**, says how much to believe what came later:
 #
 # $$\text{target}_t = (1 - \text{trust}) \times \text{guess}_t + \text{trust} \times \text{target}_{t+1}$$
 #
@@ -319,8 +327,10 @@ football.compare(
 )
 
 # %% [markdown]
-# Notice that the verdict is overturned. At full strength it also beats the deepest `minimax` that we have,
-# while thinking for less time. Learning from the score was never the problem.
+# Notice that the verdict is overturned. At full strength it also beats the deepest `minimax` that we
+# have, while thinking for less time. Learning from the score was never the problem.
+#
+# ## What you have built
 #
 # | The learner ignores | It needs about | But it cannot |
 # |---|---|---|
@@ -329,7 +339,7 @@ football.compare(
 # | All but your features | a hundred | know more than you do |
 # | Whatever it finds useless | thirty thousand, and a search | explain itself |
 #
-# So far the players have politely taken turns. In the next unit, everyone moves at once.
+# So far the players have politely taken turns. In the next lesson, everyone moves at once.
 #
 # ## Challenge: fifty games
 # *Open-ended. Allow 20 minutes.*
@@ -370,7 +380,8 @@ def features(state, move):
 check("features", features)
 
 # %% [markdown]
-# Once it has all three points, this shows what a learner makes of your features. Until then, ours stand in.
+# Once it has all three points, this shows what a learner makes of your features. Until then, ours
+# stand in.
 
 # %%
 yours = learning.LinearPupil("noisy", check.mine("features"))
@@ -378,8 +389,11 @@ yours.train(50)
 learning.heat_map(yours.values, "noisy", games=60)
 
 # %% [markdown]
-# Notice how smooth it is next to the table's map. It has an opinion even on points that it never visited in
-# training.
+# Notice how smooth it is next to the table's map. It has an opinion even on points that it never
+# visited in training.
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Four against one](08_territory.ipynb), where you chase Pac-Man, and then help her to escape.

@@ -1,12 +1,12 @@
 # %% [markdown]
 # # 8 · Four against one
 #
-# In 2012 there was a contest for programs that play Ms Pac-Man, and for programs that play her ghosts. One
-# entrant, who went by GreenTea, kept notes on how his ghosts grew up. The turning point was a detail in the
-# rules that he noticed by accident.
+# In 2012 there was a contest for programs that play Ms Pac-Man, and for programs that play her
+# ghosts. One entrant, who went by GreenTea, kept notes on how his ghosts grew up. The turning point
+# was a detail in the rules that he noticed by accident.
 #
-# Everyone here moves at the same instant, 25 times a second, and a chase lasts a hundred moves. Minimax
-# managed about six. **How can anyone see that far ahead?**
+# Everyone here moves at the same instant, 25 times a second, and a chase lasts a hundred moves.
+# Minimax managed about six. **How can anyone see that far ahead?**
 #
 # *About 90 minutes. You need breadth-first search from lesson 1, and minimax from lesson 5.*
 
@@ -24,7 +24,8 @@ check = coursekit.lesson("08")
 pacman.get_ready()
 
 # %% [markdown]
-# In our pictures she is the yellow firefly, and the ghosts are darts. These are the champion ghosts.
+# In our pictures she is the yellow firefly, and the ghosts are darts. These are the champion ghosts,
+# hunting `starter`, the sample player that the contest gave to its entrants.
 
 # %%
 pacman.watch("starter", "champion", ticks=300, title="The champion ghosts")
@@ -46,10 +47,14 @@ pacman.play("starter")
 # **A ghost may not turn back.** (A big pill turns them all round, and so does a rare fluke, but they
 # can never choose to.) Let's see what that is worth.
 #
-# A maze is a graph of numbered **nodes**, four to the gap between pills. Everyone moves one node in each
-# **tick**. Directions are 0 to 3, clockwise from up. A **heading** is the direction last moved in, or 4 for
-# none. `maze.exits(node)` is a dictionary from each open direction to the node that it leads to. A
-# **junction** has three exits or more.
+# A maze is a graph of numbered **nodes**, four to the gap between pills. Everyone moves one node in
+# each **tick**. Directions are 0 to 3, clockwise from up. A **heading** is the direction last moved
+# in, or 4 for none. `maze.exits(node)` is a dictionary from each open direction to the node that it
+# leads to. A **junction** has three exits or more.
+#
+# We will practise in a small maze, the yard. `yard.at(x, y)` finds the node at a place, counted in
+# pills. A `Position` is the part of the game's state that a chase depends on: just the pieces, with
+# no pills and no score.
 
 # %%
 yard = maze_of("yard")
@@ -78,9 +83,9 @@ def ghost_options(maze, node, heading):
 
 
 # %% [markdown] explains="ghost_options"
-# Half a turn is two steps round the four directions. A heading of 4 needs its own case, since the formula
-# would quietly forbid it to go down. In a corridor this leaves a single option, so most of the time a ghost
-# is not deciding anything.
+# Half a turn is two steps round the four directions. A heading of 4 needs its own case, since the
+# formula would quietly forbid it to go down. In a corridor this leaves a single option, so most of
+# the time a ghost is not deciding anything.
 
 # %%
 check("ghost_options", ghost_options)
@@ -88,17 +93,23 @@ check("ghost_options", ghost_options)
 # %% [markdown]
 # ### Predict
 #
-# Someone who may turn back has at least two choices in every tick, and so over a trillion ways to spend 40
-# ticks. How many ways has one ghost? Choose `"under 100"`, `"about 10,000"` or `"over a billion"`.
+# Someone who may turn back has at least two choices in every tick, and so over a trillion ways to
+# spend 40 ticks. How many ways has one ghost? Choose `"under 100"`, `"about 10,000"` or
+# `"over a billion"`.
 
 # %%
 routes_in_40 = "under 100"  # SOLUTION
 check("routes_in_40", routes_in_40)
 
 # %% tags=["spoiler"]
-my_options, routes = check.mine("ghost_options"), [(corner, 0)]
+my_options = check.mine("ghost_options")
+routes = [(corner, 0)]  # the node and heading at the end of each
 for tick in range(1, 81):
-    routes = [(yard.exits(n)[d], d) for n, h in routes for d in my_options(yard, n, h)]
+    routes = [
+        (yard.exits(node)[direction], direction)
+        for node, heading in routes
+        for direction in my_options(yard, node, heading)
+    ]
     if tick % 20 == 0:
         print(f"{tick} ticks: {len(routes):>3} routes, against at least {2**tick:.0e}")
 
@@ -152,7 +163,7 @@ chase = Position.of(yard, yard.at(9, 10), [Ghost(yard.at(9, 4), 1)])
 pacman.show(chase, times=my_times(yard, chase.ghosts[:1]))
 
 # %% [markdown]
-# Notice the number just *behind* the ghost. That cell is only four steps away, but the ghost needs 52
+# Notice the number just *behind* the ghost. That spot is only four nodes away, but the ghost needs 52
 # ticks to come round to it.
 #
 # Now a second wave spreads from her, and stops wherever it meets the first. What it covers is her
@@ -161,8 +172,8 @@ pacman.show(chase, times=my_times(yard, chase.ghosts[:1]))
 # ### Exercise 3: her wave
 # *About 10 minutes.*
 #
-# Return the set of nodes that she can get to from `start`, which is one of them. She may enter a node at a
-# given tick only if `tick + 2 < times[node]`. A node that is not in `times` is always safe.
+# Return the set of nodes that she can get to from `start`, which is one of them. She may enter a node
+# at a given tick only if `tick + 2 < times[node]`. A node that is not in `times` is always safe.
 #
 # <!-- hints: territory -->
 
@@ -198,17 +209,18 @@ ground = my_territory(yard, cornered.pacman, my_times(yard, ghosts))
 pacman.show(cornered, ground, caption=f"Her territory is {len(ground)} nodes.")
 
 # %% [markdown]
-# Notice how little there is, and that it holds no other junction. The `flood` team simply makes whichever
-# move leaves her the least. Here it is against the contest's own sample teams.
+# Notice how little there is, and that it holds no other junction. The `flood` team simply makes
+# whichever move leaves her the least. Here it is beside two of the contest's own sample teams, which
+# chase her. Each dot is a game, and for the ghosts, shorter bars are better.
 
 # %%
 pacman.compare_ghosts({name: name for name in ("aggressive", "starter", "flood")})
 
 # %% [markdown]
-# Notice that it does better than chasing her, because it rewards a ghost for going round the other way. But
-# the good entries always wriggled out, and the picture above shows why. A wave takes *every* turning
-# at once. A real ghost has to pick one, and she can watch it pick. To know whether she is truly
-# trapped, we must search.
+# Notice that it does better than chasing her, because it rewards a ghost for going round the other
+# way. But the good entries always wriggled out, and the picture above shows why. A wave takes *every*
+# turning at once. A real ghost has to pick one, and she can watch it pick. To know whether she is
+# truly trapped, we must search.
 #
 # ## Both at once
 #
@@ -221,9 +233,9 @@ pacman.compare_ghosts({name: name for name in ("aggressive", "starter", "flood")
 # | **she goes left** | 0 | 1 |
 # | **she goes right** | 1 | 0 |
 #
-# There is no best move. Whoever is predictable loses, and the best that either can do is toss a coin, for a
-# value of ½. But we can trap that value between two easier games. Make her **commit** first and let them
-# reply, which is unfair to her. Then make them commit first, which is unfair to them.
+# There is no best move. Whoever is predictable loses, and the best that either can do is toss a coin,
+# for a value of ½. But we can trap that value between two easier games. Make her **commit** first and
+# let them reply, which is unfair to her. Then make them commit first, which is unfair to them.
 #
 # ### Exercise 4: who shows their hand?
 # *About 5 minutes.*
@@ -252,14 +264,14 @@ def bounds(matrix):
 check("bounds", bounds)
 
 # %% [markdown]
-# For the fork, that gives 0 and 1, which says nothing. But it needs both sides to have a choice in the very
-# same tick. One tick apart, and the later one can simply look. So in a maze, the two bounds are
-# nearly always equal, and either order will do. Each side takes the one that is unfair to itself, and
-# never has to be lucky.
+# For the fork, that gives 0 and 1, which says nothing. But it needs both sides to have a choice in
+# the very same tick. One tick apart, and the later one can simply look. So in a maze, the two bounds
+# are nearly always equal, and either order will do. Each side takes the one that is unfair to itself,
+# and never has to be lucky.
 #
-# A `Position` holds just the pieces. `her_moves` treats her almost as a ghost, turning back only at
-# junctions, so that she does not spoil our thin tree. Each of `their_moves` has a direction for all
-# four ghosts.
+# A position lists the moves for both sides. `her_moves` treats her almost as a ghost, turning back
+# only at junctions, so that she does not spoil our thin tree. Each of `their_moves` has a direction
+# for all four ghosts, with 4 for any that is still in the **lair**, where they begin.
 
 # %%
 print("hers:", cornered.her_moves, " theirs:", cornered.their_moves)
@@ -270,8 +282,8 @@ print(cornered.after(cornered.her_moves[0], cornered.their_moves[0]))
 # *The heart of the lesson, about 10 minutes.*
 #
 # Return the value that she can be sure of, `depth` ticks ahead, if in every tick she commits and they
-# reply. `position.after(hers, theirs)` makes both moves. Call `evaluate(position)` when the depth is
-# 0 or `position.is_over`.
+# reply. That is a maximum of minimums, or **maximin**. `position.after(hers, theirs)` makes both
+# moves. Call `evaluate(position)` when the depth is 0 or `position.is_over`.
 #
 # <!-- hints: maximin -->
 
@@ -293,12 +305,16 @@ def maximin(position, depth, evaluate):
 
 
 # %% [markdown] explains="maximin"
-# This is the lower bound of a matrix whose entries are themselves searches. Nobody moves until both have
-# chosen. If she really moved first and they second, two pieces could touch halfway through a tick when the
-# rules say that they don't.
+# This is the lower bound of a matrix whose entries are themselves searches. Nobody moves until both
+# have chosen. If she really moved first and they second, two pieces could touch halfway through a
+# tick when the rules say that they don't.
 
 # %%
 check("maximin", maximin)
+
+# %% [markdown]
+# Back to the corner that she was in. The only thing that we ask of a position is whether she is
+# alive.
 
 
 # %%
@@ -326,15 +342,16 @@ trap = Position.of(yard, yard.at(4, 10), ghosts, heading=3)
 
 
 def advice(search, combine):
-    return {
-        ("up", "right", "down", "left")[hers]: combine(
-            [search(trap.after(hers, theirs), 15, alive) for theirs in trap.their_moves]
-        )
-        for hers in trap.her_moves
-    }
+    """A picture of the trap, with the value of each of her moves."""
+    caption = "Her chance of living:"
+    for hers in trap.her_moves:
+        replies = [trap.after(hers, theirs) for theirs in trap.their_moves]
+        value = combine([search(reply, 15, alive) for reply in replies])
+        caption += f"  {('up', 'right', 'down', 'left')[hers]} {value:.0%}"
+    return pacman.show(trap, caption=caption)
 
 
-pacman.show(trap, caption=str(advice(check.mine("maximin"), min)))
+advice(check.mine("maximin"), min)
 
 # %% [markdown]
 # Notice that it has no preference. All is lost against perfect ghosts, so she may as well walk into
@@ -365,9 +382,9 @@ def expectimax(position, depth, evaluate):
 
 
 # %% [markdown] explains="expectimax"
-# Only the ghosts' `min` has changed. With an evaluation of 1 for alive and 0 for caught, the result is her
-# chance of living. There is a price: a mean depends on every one of its terms, so nothing can be pruned as
-# alpha-beta would.
+# Only the ghosts' `min` has changed. With an evaluation of 1 for alive and 0 for caught, the result
+# is her chance of living. There is a price: a mean depends on every one of its terms, so nothing can
+# be pruned as alpha-beta would.
 
 # %%
 check("expectimax", expectimax)
@@ -376,9 +393,11 @@ check("expectimax", expectimax)
 advice(check.mine("expectimax"), fmean)
 
 # %% [markdown]
-# Now she has a favourite. Neither search is *right*. Each is a belief about the opponent, and the
-# wrong belief is costly both ways: the pessimist gives up against fools, and the optimist gambles
-# against experts.
+# Notice that she now has a favourite. Neither search is *right*. Each is a belief about the opponent,
+# and the wrong belief is costly both ways: the pessimist gives up against fools, and the optimist
+# gambles against experts.
+#
+# ## What you have built
 #
 # | Question | Tool |
 # |---|---|
@@ -386,14 +405,16 @@ advice(check.mine("expectimax"), fmean)
 # | Can she be *sure* of escaping? | Maximin |
 # | What is her best chance? | Expectimax |
 #
-# We have been generous with time. The contest allowed 40 milliseconds a move, and that is the next lesson.
+# We have been generous with time. The contest allowed 40 milliseconds a move, and that is the next
+# lesson.
 #
 # ## Challenge: supper in the yard
 # *Open-ended. Allow 20 minutes.*
 #
-# Play her, in the yard, against three `starter` ghosts, with one life and no big pills. Return a direction.
-# `state.position` has `pacman` and `ghosts`, and a ghost whose `lair` is not 0 has not come out yet.
-# `state.pills` lists the nodes with pills, and `state.maze.distance[a, b]` is the steps between two nodes.
+# Play her, in the yard, against three `starter` ghosts, with one life and no big pills. Return a
+# direction. `state.position` has `pacman` and `ghosts`, and a ghost whose `lair` is not 0 has not
+# come out yet. `state.pills` lists the nodes with pills, and `state.maze.distance[a, b]` is the steps
+# between two nodes.
 #
 # There are 92 pills and 450 ticks. There is a point each for **25**, **45** and **62** pills in the
 # middle game of five. The contest's sample player gets about 15, and our solution about **80**.
@@ -437,3 +458,8 @@ pacman.watch(check.mine("forage"), "starter", on="yard", ticks=350, title="Suppe
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Forty milliseconds](09_deadline.ipynb), where the same search has to beat a clock.
+#
+# *GreenTea's notes are "Ms Pac-man vs Ghosts Competition WCCI 2012", in Russian.*

@@ -5,10 +5,9 @@
 # game did not wait. If you were late, it used your previous answer, and she ran on into whatever was
 # there.
 #
-# GreenTea's ghosts saw 30 ticks ahead at first, and after weeks of work about 40. His rival Memetix, he
-# reckoned, saw up to 60. Today is a day in the workshop, with a stopwatch. **How much future can we
-# fit into
-# 40 ms?**
+# GreenTea's ghosts saw 30 ticks ahead at first, and after weeks of work about 40. His rival Memetix,
+# he reckoned, saw up to 60. Today is a day in the workshop, with a stopwatch. **How much future can
+# we fit into 40 ms?**
 #
 # *About 90 minutes. You need lesson 8, and alpha-beta from lesson 5.*
 
@@ -49,7 +48,8 @@ pacman.play("champion")
 # ### Exercise 1: a quick opinion
 # *Warm-up, about 10 minutes.*
 #
-# Use only the ghosts whose `lair` is 0, of which there is at least one. Return
+# A ghost's `lair` counts the ticks until it comes out. Use only those for which it is 0, of which
+# there is at least one. Return
 #
 # $$\text{mean distance to her} + \tfrac12 \, \text{least distance to her} - \tfrac14 \, \text{spread}$$
 #
@@ -94,7 +94,12 @@ def evaluate(position):
 
 def leaves(search, depth, start=bench):
     seen = []
-    search(start, depth, lambda end: seen.append(end) or evaluate(end))
+
+    def noting(position):
+        seen.append(position)
+        return evaluate(position)
+
+    search(start, depth, noting)
     return len(seen)
 
 
@@ -104,10 +109,10 @@ pacman.show(bench, caption=f"{leaves(my_maximin, 32):,} leaves at depth 32.")
 # %% [markdown]
 # Notice that three ghosts and a few junctions are enough to make a thin tree thick.
 #
-# ## Job 1: the pruning that got away
+# ## Job 1: skip what cannot matter
 #
-# GreenTea searched every one of those leaves. He wrote that he could not see how to use alpha-beta when the
-# moves are simultaneous, and feared that a pruned branch might hide a sure capture.
+# GreenTea searched every one of those leaves. He wrote that he could not see how to use alpha-beta
+# when the moves are simultaneous, and feared that a pruned branch might hide a sure capture.
 #
 # But look at what `maximin` does: she chooses, *then* they choose. That the pieces move only
 # afterwards changes nothing. It is an ordinary game of turns, with her turn and theirs inside one
@@ -117,9 +122,9 @@ pacman.show(bench, caption=f"{leaves(my_maximin, 32):,} leaves at depth 32.")
 # ### Exercise 2: the pruning that got away
 # *The heart of the lesson, about 20 minutes.*
 #
-# Return the same value as `maximin`, with a cut in each of its two loops. Give each child the
-# narrowest window that you can: a reply matters only if it is above `alpha`, and below the worst
-# reply so far.
+# Return the same value as `maximin`, with a cut in each of its two loops. The range from `alpha` to
+# `beta` is called the **window**. Give each child the narrowest that you can: a reply matters only if
+# it is above `alpha`, and below the worst reply so far.
 #
 # <!-- hints: pruned -->
 
@@ -145,18 +150,18 @@ def pruned(position, depth, evaluate, alpha=-math.inf, beta=math.inf):
 
 
 # %% [markdown] explains="pruned"
-# The inner loop is a whole minimising node, so it needs a beta of its own, which is `worst`. Lowering the
-# shared `beta` would carry the refutation of one move over to the next. No capture is ever hidden: a
-# branch is cut only when one side has already found something at least as good.
+# The inner loop is a whole minimising node, so it needs a beta of its own, which is `worst`. Lowering
+# the shared `beta` would carry the refutation of one move over to the next. No capture is ever
+# hidden: a branch is cut only when one side has already found something at least as good.
 
 # %%
 check("pruned", pruned)
 
 # %% [markdown]
-# ## Job 2: bad news first
+# ## Job 2: put the moves in order
 #
-# A cut comes when a good reply is found, so the sooner the better. We cannot know the best reply without
-# searching, but we can guess: it is usually the one that closes in.
+# A cut comes when a good reply is found, so the sooner the better. We cannot know the best reply
+# without searching, but we can guess: it is usually the one that closes in.
 #
 # ### Exercise 3: bad news first
 # *About 10 minutes.*
@@ -223,19 +228,20 @@ charts.curves("depth in ticks", depths, {"Leaves": work}, yscale="log", ylim=(1,
 # Notice how to read it: pick a height, which is a budget, and see how much further to the right each
 # line gets.
 #
-# ## Job 3: always have an answer
+# ## Job 3: watch the clock
 #
 # Which depth fits into 40 ms? It depends on the position, and on whatever else your laptop is doing.
-# So don't choose. Search to depth 1, then 2, then 3, and hand in a **provisional answer** after each.
-# The deepest search costs far more than the one before, so the repeated work is a small price.
+# So don't choose. Use lesson 5's iterative deepening: search to depth 1, then 2, then 3, and hand in
+# a **provisional answer** after each. The deepest search costs far more than the one before, so the
+# repeated work is a small price.
 #
 # ### Exercise 4: always have an answer
 # *About 10 minutes.*
 #
 # `value(move, depth)` searches one move. When time is up, it raises `OutOfBudget` instead. For the
-# depths 1, 2,
-# 3 and so on, `yield` the move with the highest value. Stop quietly when the budget runs out, and not
-# before. `for depth in count(1)` counts for ever.
+# depths 1, 2, 3 and so on, `yield` the one of `moves` with the highest value. (`yield` hands out an
+# answer as `return` does, but the function can then carry on.) Stop quietly when the budget runs out,
+# and not before. `for depth in count(1)` counts for ever.
 #
 # <!-- hints: deepen -->
 
@@ -261,13 +267,15 @@ def deepen(moves, value):
 check("deepen", deepen)
 
 # %% [markdown]
-# An agent may be such a generator. Under the contest's clock, its latest answer before the deadline
-# is the one that counts. Let's put your pieces together, and see how far they get.
+# A function that yields is a *generator*, and an agent may be one. Under the contest's clock, its
+# latest answer before the deadline is the one that counts. Let's put your pieces together, and see
+# how far they get. A `Meter` is our stopwatch: its `spend` raises `OutOfBudget` once the time is up.
 
 # %% tags=["nbval-ignore-output"]
 from coursekit.core.budget import Meter
 
-meter, (theirs,) = Meter(Budget(milliseconds=40)), bench.their_moves
+theirs = bench.their_moves[0]  # in this tick, the ghosts have no choice
+meter = Meter(Budget(milliseconds=40))
 
 
 def value(move, depth):
@@ -287,7 +295,8 @@ print(f"In 40 ms: {4 * len(answers)} ticks, in steps of four. Answers: {answers}
 #
 # ## Job 4: find out where the time goes
 #
-# It is not 60. Before you guess what to speed up, measure. GreenTea did, and was surprised.
+# We are well short of Memetix's 60 ticks. Before you guess what to speed up, measure. GreenTea did,
+# and was surprised.
 
 # %%
 pacman.profile(lambda: my_pruned(bench, 36, evaluate))
@@ -342,8 +351,8 @@ pacman.compare_depths(teams, Budget(work=100_000))
 # ## Job 5: change the language
 #
 # Those searches are compiled. They are written in a plain kind of Python that a package called numba
-# turns into machine code, and they handle far more positions than yours. An evaluation
-# of your own can run in there too, if it keeps to numbers, loops and `if`.
+# turns into machine code, and they handle far more positions than yours. An evaluation of your own
+# can run in there too, if it keeps to numbers, loops and `if`.
 
 
 # %%
@@ -358,9 +367,11 @@ hunters = searching(she=False, evaluation=coursekit.compile(keep_away), work=20_
 pacman.watch("starter", hunters, ticks=250, title="Ghosts that minimise keep_away")
 
 # %% [markdown]
-# Notice the depth, and that even this crude opinion sets traps: a capture inside the horizon needs no
-# opinion at all. Try your `elbow_room` there. If a line cannot be compiled, you will be told which,
-# and why.
+# Notice the depth, and that even this crude opinion sets traps: a capture inside the **horizon**,
+# which is as far as the search sees, needs no opinion at all. Try your `elbow_room` there. If a line
+# cannot be compiled, you will be told which, and why.
+#
+# ## What you have built
 #
 # | Job | Changes the answer? | Buys |
 # |---|---|---|
@@ -374,8 +385,8 @@ pacman.watch("starter", hunters, ticks=250, title="Ghosts that minimise keep_awa
 # *Open-ended. Allow 25 minutes.*
 #
 # That last row is all that you have now. She may search only **4** ticks ahead, with your evaluation,
-# in the yard. Three ghosts search 8.  Captures are
-# already taken care of, so just say how safe a position feels: higher is better for her.
+# in the yard. Three ghosts search 8. Captures are already taken care of, so just say how safe a
+# position feels: higher is better for her.
 #
 # There are 30 chases of 150 ticks, and a point each for living through **14**, **18** and **22**.
 # With `elbow_room` she lives through about 7, and with our solution about **27**.
@@ -401,7 +412,7 @@ def breathing_space(maze, position):
 
 
 # %% [markdown] explains="breathing_space"
-# This is territory without the waves: her lead to each junction, read from the table.  It sees a trap
+# This is territory without the waves: her lead to each junction, read from the table. It sees a trap
 # closing twenty ticks off, which is how a search of four ticks can outwit one of eight. The champion
 # uses the same idea, with a table that knows the ghosts' headings.
 
@@ -412,18 +423,22 @@ check("breathing_space", breathing_space)
 # Now give that opinion a deep search. If yours cannot be compiled, this cell says why.
 
 # %% tags=["spoiler"]
+from IPython.display import display
+
 from coursekit.core.errors import InputError
 
 try:
     fast = coursekit.compile(check.mine("breathing_space"))
     runner = searching(she=True, evaluation=fast, work=20_000)
-    result = pacman.watch(runner, "aggressive", on="yard", title="Your evaluation")
+    display(pacman.watch(runner, "aggressive", on="yard", title="Your evaluation"))
 except InputError as error:
-    result = print(error)
-result
+    print(error)
 
 # %% [markdown]
 # Notice that she eats only by accident. You never told her that there was any point.
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [You can't stop on a sixpence](10_physics.ipynb), where A\* learns to run and jump.

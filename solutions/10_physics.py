@@ -1,14 +1,15 @@
 # %% [markdown]
 # # 10 · You can't stop on a sixpence
 #
-# In 2009 there was a contest for programs that play Mario. Neural networks entered, and so did evolved rule
-# books. The winner, by Robin Baumgarten, was A\*, an algorithm from 1968. A year later Daniel Barreto and
-# Edgar Henríquez wrote a thesis about beating him with a better A\*, which they called Luigi.
+# In 2009 there was a contest for programs that play Mario. Neural networks entered, and so did
+# evolved rule books. The winner, by Robin Baumgarten, was A\*, an algorithm from 1968. A year later
+# Daniel Barreto and Edgar Henríquez wrote a thesis about beating him with a better A\*, which they
+# called Luigi.
 #
 # But Romania had a map, and this has only five buttons and momentum. **Where is the graph, and what
 # does "near" mean when you can't stop?**
 #
-# *About 80 minutes. You need A\* from lesson 1, and a little algebra.*
+# *About 80 minutes. You need A\* from lessons 1 and 2, and a little algebra.*
 
 # %%
 import heapq
@@ -31,7 +32,8 @@ mario.watch("champion", on="s3143-d15-0", ticks=260, title="The champion")
 
 # %% [markdown]
 # Notice the blue threads, which are futures that it tried and threw away, and that it almost never
-# slows down. Now you. Round things can be jumped on, and pointed ones cannot. Hold Space to run.
+# slows down. Now you. The arrows move, Up jumps, and Space runs. Round things can be jumped on, and
+# pointed ones cannot.
 
 # %%
 mario.play()
@@ -53,9 +55,10 @@ mario.show(start, buttons)
 # %% [markdown]
 # Notice that one jump is eight presses in a row: the longer it is held, the higher he goes.
 #
-# Five buttons make 32 combinations, and a search pays for each one at every node. We keep only three moves:
-# run right, run left, and coast with just `RUN`. Jump does something only if `state.may_jump`, or if
-# a jump is still rising, which is while `state.jump > 0`.
+# A state that a search has reached is called a **node** of the search. Five buttons make 32
+# combinations, and we pay for each one at every node. We keep only three moves: run right, run left,
+# and coast with just `RUN`. Jump does something only if `state.may_jump`, or if a jump is still
+# rising, which is while `state.jump > 0`.
 #
 # ### Exercise 1: six out of thirty-two
 # *Warm-up, about 5 minutes.*
@@ -109,8 +112,9 @@ def attempt(start, heuristic, **options):
 attempt(flat, by_distance)
 
 # %% [markdown]
-# Notice the cloud of dots around the start. There is nothing in the way, and it is lost. From rest, *every*
-# move falls short of what the heuristic promised, so A\* keeps going back to look for a better one.
+# Notice the cloud of dots around the start. There is nothing in the way, and it is lost. From rest,
+# *every* move falls short of what the heuristic promised, so A\* keeps going back to look for a
+# better one.
 #
 # ### Predict
 #
@@ -133,12 +137,12 @@ check("ahead", ahead)
 # vx *= 0.89  # friction
 # ```
 #
-# Call the distance moved in a tick a **step**. The next step is then $0.89 \times \text{step} + 1.2$. That
-# settles where it no longer changes, at $1.2 / (1 - 0.89) = 10.909$, the **top speed**.
+# Call the distance moved in a tick a **step**. The next step is then $0.89 \times \text{step} + 1.2$.
+# That settles where it no longer changes, at $1.2 / (1 - 0.89) = 10.909$, the **top speed**.
 #
-# Now look at the **gap** between a step and the top speed. Subtract $\text{top} = 0.89 \times
-# \text{top} + 1.2$ from the rule above, and the push cancels: each gap is just 0.89 times the one
-# before. So $n$ steps add up to
+# Now look at the **gap** between a step and the top speed. Subtract
+# $\text{top} = 0.89 \times \text{top} + 1.2$ from the rule above, and the push cancels: each gap is
+# just 0.89 times the one before. So $n$ steps add up to
 #
 # $$n \times \text{top} + \text{first gap} \times (1 + 0.89 + \dots + 0.89^{n-1})$$
 #
@@ -147,7 +151,8 @@ check("ahead", ahead)
 # ### Exercise 2: flat out
 # *The heart of the lesson, about 15 minutes.*
 #
-# Return how far he goes in `ticks` ticks from the speed `vx`, with no loop. Take care over the first step.
+# Return how far he goes in `ticks` ticks from the speed `vx`, with no loop. Take care over the first
+# step.
 #
 # <!-- hints: flat_out -->
 
@@ -178,7 +183,8 @@ check("flat_out", flat_out)
 
 # %%
 my_flat_out = check.mine("flat_out")
-state = runway = course("time=100\n-M" + "-" * 800 + "\n" + "X" * 802)
+air, floor = "-M" + "-" * 800, "X" * 802  # a course is text, with M for Mario
+state = runway = course(f"time=100\n{air}\n{floor}")
 for _ in range(1000):
     state = state.after(RIGHT | RUN)
 print(f"The engine: {state.x - runway.x:.0f}")
@@ -201,8 +207,8 @@ print(f"Each unit of speed is worth {my_flat_out(1, 1000) - my_flat_out(0, 1000)
 # ### Exercise 3: speed is distance in the bank
 # *About 10 minutes.*
 #
-# Return the ticks that he needs to reach that line, running flat out from `x` at the speed `vx`. A\* only
-# compares nodes, so you may add or leave out any constant.
+# Return the ticks that he needs to reach that line, running flat out from `x` at the speed `vx`. A\*
+# only compares nodes, so you may add or leave out any constant.
 #
 # <!-- hints: lateness -->
 
@@ -216,10 +222,10 @@ def lateness(x, vx):
 
 
 # %% [markdown] explains="lateness"
-# Once the constants are gone, all that is left is that a unit of speed is worth 9.09 pixels. So `x +
-# 9.09 * vx` is where he is "really" standing. Running flat out raises that by exactly one top speed
-# in each tick, even from rest, so along the best path f never changes, and A\* has no reason to look
-# anywhere else.
+# Once the constants are gone, all that is left is that a unit of speed is worth 9.09 pixels. So
+# `x + 9.09 * vx` is where he is "really" standing. Running flat out raises that by exactly one top
+# speed in each tick, even from rest, so along the best path f never changes, and A\* has no reason to
+# look anywhere else.
 
 # %%
 check("lateness", lateness)
@@ -229,8 +235,8 @@ my_lateness = check.mine("lateness")
 attempt(flat, my_lateness)
 
 # %% [markdown]
-# Notice the expansions: about one for each tick. Let's put something spiky in the way, and for now tell the
-# search nothing about pain.
+# Notice the expansions: about one for each tick. Let's put something spiky in the way, and for now
+# tell the search nothing about pain.
 
 # %%
 spiky = course("spiky")
@@ -297,22 +303,36 @@ attempt(wall, my_lateness)
 # $$f = b \cdot g + h + \text{penalties}$$
 #
 # Now a node that has got somewhere looks better than one that has not, and the search is reluctant to
-# go back. We try it on a gentler course.
+# go back. We try it on a staircase, which we can draw for ourselves.
 
 # %%
-gauntlet = course("gauntlet")
+stairs = course("""
+    -----------X--------
+    ---------XXX--------
+    -------XXXXX--------
+    -M---XXXXXXX------F-
+    XXXXXXXXXXXXXXXXXXXX""")
 for bias in (1, 0.9, 0.7, 0.5):
-    run = plan(gauntlet, my_lateness, bias)
+    run = plan(stairs, my_lateness, bias)
     print(f"bias {bias}: {len(run.buttons)} ticks, after {len(run.states)} expansions")
-mario.show(gauntlet, run.buttons, run.states, "The path with a bias of 0.5.")
+mario.show(stairs, run.buttons, run.states, "The path with a bias of 0.5.")
 
 # %% [markdown]
-# Notice that the lowest bias does the least work, but finds a slower path, and that the values in
-# between save nothing here. Divide f by $b$, and you will recognise it: this is lesson 2's weighted
-# A\*, with a weight of $1/b$. The thesis argues that its heuristic is admissible, and calls its paths
-# optimal. **With a bias below
-# 1, that guarantee is gone.** It is a gamble, and the wall still takes thousands of expansions. A
-# second idea does far more there, and the challenge will lead you to it.
+# Notice that a bias of 0.7 finds as quick a path for a fifth of the work, and that 0.5 overdoes it.
+# Divide f by $b$, and you will recognise it: this is lesson 2's weighted A\*, with a weight of $1/b$.
+# The thesis argues that its heuristic is admissible, and calls its paths optimal. **With a bias below
+# 1, that guarantee is gone.** It is a gamble in work too. Redraw the course with a single tall pipe,
+# of `t`s, and a low bias may spend longer at its foot. None of these four gets over the wall above. A
+# second idea does, and the challenge will lead you to it.
+#
+# ## What you have built
+#
+# | Piece | Where it came from |
+# |---|---|
+# | Successors | The simulator, and six useful moves |
+# | The heuristic | The physics: speed is distance in the bank |
+# | The cost | Ticks, and a price for getting hurt |
+# | The bias | Impatience |
 #
 # We have also been cheating. Our search could see the whole level, and think for as long as it liked.
 # The next lesson takes both away.
@@ -372,3 +392,9 @@ mario.watch_buttons(wall, check.mine("speedrun")(wall), "The course that A* gave
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Driving in fog](11_partial_sight.ipynb), where he sees only what is on the screen.
+#
+# *The thesis is Barreto and Henríquez, "Desarrollo de algoritmos de aprendizaje para un agente
+# autónomo aplicado a una variante del videojuego Super Mario Bros".*

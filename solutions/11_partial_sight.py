@@ -26,6 +26,9 @@ from coursekit.labs import mario
 check = coursekit.lesson("11")
 mario.get_ready()
 
+# %% [markdown]
+# Here is the thesis's Luigi, under those rules.
+
 # %%
 mario.watch("luigi", on="s3143-d10-0", ticks=260, title="Luigi")
 
@@ -33,7 +36,8 @@ mario.watch("luigi", on="s3143-d10-0", ticks=260, title="Luigi")
 # Notice that the yellow path always ends ten cells ahead. That is as far as he can see, so that is
 # his goal. He takes one step of the plan, throws it away, and plans again.
 #
-# This is one moment of that run as Luigi got it.
+# This is one moment of that run as Luigi got it: a grid of tiles, and a list of enemies, each with a
+# number for its kind.
 
 # %%
 game = Mario("s3143-d10-0")
@@ -53,10 +57,11 @@ mario.show_view(seen)
 # ### Exercise 1: drawing the map
 # *Warm-up, about 10 minutes.*
 #
-# `known` maps `(column, row)` to a tile's code. Write the 22 × 22 `grid` into it, replacing anything older.
+# `known` maps `(column, row)` to a tile's code. Write the 22 × 22 `grid` into it, replacing anything
+# older.
 #
 # - A cell is 16 pixels, and his own is `int(x / 16)`, `int(y / 16)`. It is at `grid[11][11]`, by row
-# and column.
+#   and column.
 # - The level has rows 0 to 14, and no column below 0. Leave out anything else.
 #
 # <!-- hints: paste -->
@@ -76,7 +81,7 @@ def paste(known, x, y, grid):
 
 # %% [markdown] explains="paste"
 # Air is written down too, since "I saw nothing there" is different from "I have not looked". And
-# `int` rounds toward zero where `//` rounds down, which matters only when he jumps above the top of
+# `int` rounds towards zero where `//` rounds down, which matters only when he jumps above the top of
 # the screen. A bug that shows once in a thousand jumps is the worst kind.
 
 # %%
@@ -90,17 +95,18 @@ for state in run[:110]:
 mario.show_map(known, "His map after 110 ticks.")
 
 # %% [markdown]
-# Notice that the glimpses have joined up into a level. Past the right edge he guesses at
-# level ground. A column with no floor is noted as a **gap**, and falling into one costs a penalty of
-# 150, long before it would kill him.
+# Notice that the glimpses have joined up into a level. Past the right edge he guesses at level
+# ground. A column with no floor is noted as a **gap**, and falling into one costs a penalty of 150,
+# long before it would kill him.
 #
 # ## Mending the enemies
 #
-# Enemies come as a list with no names. To learn which way one is walking, he must know which of last tick's
-# enemies it is. Mostly that is easy, because he imagined it in exactly the right place. But one may
-# have bumped into a wall that he could not see, or be brand new.
+# Enemies come as a list with no names. To learn which way one is walking, he must know which of last
+# tick's enemies it is. Mostly that is easy, because he imagined it in exactly the right place. But
+# one may have bumped into a wall that he could not see, or be brand new.
 #
-# The thesis makes three passes, from sure to doubtful, so that a rough match can never steal an exact one.
+# The thesis makes three passes, from sure to doubtful, so that a rough match can never steal an exact
+# one.
 #
 # ### Exercise 2: who is who?
 # *About 15 minutes.*
@@ -151,11 +157,12 @@ for i, j in sorted(my_match(before, now).items()):
 # %% [markdown]
 # Two pictures and a matching have given us what neither picture held: velocities.
 #
-# ## Saving time 1: close enough
+# ## Saving time 1: merge near misses
 #
-# Now the clock. A\* avoids repeating itself by closing each state that it expands. But positions here
-# are real numbers, so no two are ever equal, and nothing would be closed. Luigi calls two nodes the
-# same if they are within a **delta** of each other, in space and in time.
+# Now the clock. In lesson 1, `cost_so_far` kept A\* from going over the same state twice. Luigi's
+# version is a list of the nodes that he has expanded, which are called **closed**. But positions here
+# are real numbers, so two nodes are hardly ever equal, and the list would catch nothing. Luigi calls
+# two nodes the same if they are within a **delta** of each other, in space and in time.
 #
 # ### Exercise 3: close enough
 # *About 5 minutes.*
@@ -200,6 +207,7 @@ check("three_pixels", three_pixels)
 
 # %% tags=["spoiler"]
 def luigi(**changes):
+    """Luigi, with some of his settings changed."""
     return planning(replace(LUIGI, **changes))
 
 
@@ -213,19 +221,19 @@ mario.compare(
 )
 
 # %% [markdown]
-# Notice the third row, and then the fourth. There a near-duplicate is not dropped, but put back in
-# the queue with a penalty, as Baumgarten's agent did. It is slower to search, but nothing is ever
+# Notice the third row, and then the fourth. There a near-duplicate is not dropped, but put back on
+# the fringe with a penalty, as Baumgarten's agent did. It is slower to search, but nothing is ever
 # lost for good.
 #
-# ## Saving time 2: never do today
+# ## Saving time 2: simulate late
 #
 # The authors profiled Luigi, and found his time going into the simulator. Expanding a node simulates
 # up to ten children, and most of those are never looked at again.
 #
 # But we can *guess* a child's f without simulating it: lesson 10's formula says where he will be if
-# nothing is in the way. Walls and enemies can only make it worse. So queue the guess as a
-# **promise**, and simulate only when a promise reaches the front. If it turns out worse, it goes back
-# in the queue at its true value.
+# nothing is in the way. Walls and enemies can only make it worse. So put the guess on the fringe as a
+# **promise**, and simulate only when a promise comes out. The real child then goes back in, at its
+# true f. Putting work off like this is called being **lazy**, and the usual way is *eager*.
 #
 # ### Exercise 4: never do today
 # *The heart of the lesson, about 20 minutes.*
@@ -241,7 +249,7 @@ mario.compare(
 
 # %%
 def lazy_search(start, guesses, simulate, is_goal):
-    """A*, but a child is simulated only when it reaches the front of the queue."""
+    """A*, but a child is simulated only when its promise comes out of the fringe."""
     order = count()  # next(order) breaks ties in the heap
     # BEGIN SOLUTION
     frontier = [(0, next(order), start, None)]
@@ -261,14 +269,15 @@ def lazy_search(start, guesses, simulate, is_goal):
 
 # %% [markdown] explains="lazy_search"
 # A guess is an admissible estimate of f itself, so this is A\*'s own argument used twice. Nothing is
-# expanded until its true f is the least in the queue, and so the answer is exactly the one that eager
-# A\* would give. Unlike the bias and the deltas, laziness gives nothing up.
+# expanded until its true f is the least on the fringe, and so the answer is exactly the one that
+# eager A\* would give. Unlike the bias and the deltas, laziness gives nothing up.
 
 # %%
 check("lazy_search", lazy_search)
 
 # %% [markdown]
-# Here is your search driving Mario over a pipe, with a counter on the simulator.
+# Here is your search driving Mario over a pipe, with a counter on the simulator. The guesses use
+# lesson 10's push and friction, and f has a bias of 0.7.
 
 # %%
 from coursekit.games.mario.maps import course
@@ -314,10 +323,6 @@ mario.show(
 
 
 # %%
-def luigi(**changes):
-    return planning(replace(LUIGI, **changes))
-
-
 mario.compare(
     {
         "3,000 a tick": luigi(),
@@ -328,7 +333,8 @@ mario.compare(
 )
 
 # %% [markdown]
-# Notice how much a thirtieth of the budget can still do, and what is left of him without the fallback.
+# Notice how much a thirtieth of the budget can still do. The last row has neither the bank nor the
+# farthest safe node, and little is left of him.
 #
 # ## The thesis's experiment
 #
@@ -339,9 +345,11 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 
 # %% [markdown]
 # Notice that the dots, one for each level, are spread more widely than the bars differ. Six levels
-# cannot pick a winner. Notice too that 1.0, the only *optimal* search here, is no faster a runner
-# than 0.9, and that a lower bias saves no work here. Its plans are perfect for a world that ends ten
+# cannot pick a winner. Notice too that a lower bias saves no work on these levels, and that 1.0,
+# which is true A\*, is no faster a runner than 0.9. Its plans are made for a world that ends ten
 # cells ahead, and the real one does not.
+#
+# ## What you have built
 #
 # | The contest's limit | Luigi's answer |
 # |---|---|
@@ -364,10 +372,10 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 # | `reach` | 160 | Pixels to the goal |
 # | `moves` | Left or right, running or not, or neither; each with and without jump | A tuple of buttons |
 #
-# Run the check to try an idea, or see it level by level with `mario.compare({"mine": luigi(work=25,
-# bias=0.8)})`. We measure how far he gets in 300 ticks on thirty new levels, as a share of a flat-out
-# run. There is a point each for **45%**, **55%** and **65%**. Luigi as he is gets about 35%, and our
-# solution about **75%**.
+# Run the check to try an idea, or see it level by level with
+# `mario.compare({"mine": luigi(work=25, bias=0.8)})`. We measure how far he gets in 300 ticks on
+# thirty new levels, as a share of a flat-out run. There is a point each for **45%**, **55%** and
+# **65%**. Luigi as he is gets about 35%, and our solution about **75%**.
 #
 # <!-- hints: shoestring -->
 
@@ -393,3 +401,6 @@ check("shoestring", shoestring)
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Be careful what you wish for](12_evolution.ipynb), where Luigi acquires a taste for coins.
