@@ -49,7 +49,8 @@ def generated_tracks(count: int) -> None:
 def race(seed: int, learner: str) -> tuple[bool, bool, bool, int, int]:
     """The fastest car starts last, and one of five slower ones starts nose first against a barrier."""
     rng, game = Random(seed), racing.new_game(f"seed={seed} length=1200 cars=6")
-    top_speeds = [50, *(rng.uniform(14, 19) for _ in range(5))]
+    pace = play(game.with_cars(1), [racing.shipped(learner).driver]).scores[0]
+    top_speeds = [50, *(pace * rng.uniform(0.6, 0.9) for _ in range(5))]
     drivers = [racing.piloting(racing.shipped(learner).driver, top) for top in top_speeds]
     runner, stranded, side = (
         Runner(game, drivers, seed, Budget(), False),

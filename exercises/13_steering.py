@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from random import Random
-from typing import Any
 
+from coursekit.core.budget import Budget
 from coursekit.core.palette import MIST, ORANGE, SKY, YELLOW
 from coursekit.core.scene import Circle, Line, Point, Scene, Shape, Text, arrow
 from coursekit.games import racing
 from coursekit.games.racing import behaviours, machine, plain, scene
 from coursekit.games.racing.game import CONTROLS
 from coursekit.games.racing.machine import Facts
-from coursekit.games.racing.observation import Observation
 from coursekit.games.racing.state import State
 from coursekit.games.racing.track import speed_profile
+from coursekit.grading import players
 from coursekit.grading.exercise import (
     NO_RETURN,
     Answer,
@@ -25,20 +25,14 @@ from coursekit.grading.exercise import (
     Exercise,
     Mistake,
     Wrong,
+    compare,
     each,
     ladder,
     likely,
+    malformed,
     prediction,
     require_number,
 )
-
-
-def compare(answer: Any, truth: float, slips: Sequence[tuple[float, Mistake]]) -> None:
-    """`slips` holds what each known mistake would give."""
-    said = require_number(answer)
-    if not math.isclose(said, truth, abs_tol=1e-6):
-        clues = ((math.isclose(said, value, abs_tol=1e-6), mistake) for value, mistake in slips)
-        raise Wrong(f"It returned {said:.4g}, but the answer is {truth:.4g}.", likely(clues))
 
 
 def sketch(shapes: list[Shape], labels: dict[str, Point]) -> Scene:
@@ -424,12 +418,13 @@ TIMID = Mistake(
 def time_trial(answer: Answer, game: racing.Racing) -> tuple[float, list[State]]:
     """The lap's time as a multiple of the centre line's, and each state in which the car was off the road."""
     par, slips = game.track.centre_line_seconds(), []
+    driver = players.player(answer).make(Random(0), Budget())
     state = State.on_the_grid(game.circuit, [0]).placed(0, 0, speed=0.8 * speed_profile(game.track.line())[0])
     while state.racing and state.seconds + PENALTY * len(slips) < GIVE_UP * par:
-        controls = answer(state.observe().plain())
+        controls = driver(state.observe())
         controls = CONTROLS.clipped(tuple(controls) if isinstance(controls, list) else controls)
         if controls not in CONTROLS:
-            raise Wrong(f"It returned {controls!r:.60}.", NO_RETURN if controls is None else NOT_CONTROLS)
+            raise malformed(controls, mistake=NOT_CONTROLS)
         state = state.after(controls)
         if state.cars[0].on_verge:
             slips.append(state)
@@ -464,7 +459,7 @@ my_driver = Exercise(
         ),
         (
             "I am stuck near 1.00",
-            "Tuning takes you no farther. You need a line with gentler bends than `seen.bends`, and a "
+            "Tuning takes you no further. You need a line with gentler bends than `seen.bends`, and a "
             "speed that is worked out from *that* line. Aiming inside without changing the speed gains "
             "little.",
         ),
@@ -477,7 +472,7 @@ my_driver = Exercise(
             "its curvatures to `corner_speed`. This one is meant to be hard.",
         ),
     ],
-    driver=lambda drive: lambda seen: drive(Observation.from_plain(seen)),
+    driver=players.driver,
     library=behaviours.steering,
     uses={"pursue": behaviours.pursue, "corner_speed": plain.corner_speed},
     allowed=[behaviours.steering_for],

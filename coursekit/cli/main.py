@@ -17,7 +17,7 @@ app = typer.Typer(
 for command in (course.start, course.check, course.submit, games.route, games.play):
     app.command()(command)
 app.add_typer(training.app, name="train")
-for tool in (teaching.grade, teaching.handout, teaching.gradescope, course.build):
+for tool in (teaching.grade, teaching.tournament, teaching.handout, teaching.gradescope, course.build):
     app.command(rich_help_panel="For instructors")(tool)
 
 

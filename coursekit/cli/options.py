@@ -8,6 +8,10 @@ import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="How many cores to use. The default is all of them.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work, in place of this machine."),
+]
 CourseFolder = Annotated[
     Path | None, typer.Option("--course", metavar="DIR", help="The folder with course.toml.")
 ]

@@ -6,15 +6,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coursekit.cli.options import CourseFolder, Json, print_json
+from coursekit.cli.options import CourseFolder, Jobs, Json, Scheduler, print_json
+from coursekit.core.parallel import cluster
 
+Submissions = Annotated[
+    Path, Argument(help="A folder or a zip, as Canvas, Moodle or a shared drive gives it.")
+]
+PrivateSeed = Annotated[int | None, Option(help="Use this seed, rather than a new private one.")]
+Trust = Annotated[bool, Option("--trust", help="Run students' code with no sandbox.")]
 LessonNumber = Annotated[str, Option("--lesson", metavar="NN", help="The lesson's number.")]
 
 
 def grade(
-    submissions: Annotated[
-        Path, Argument(help="A folder or a zip, as Canvas, Moodle or a shared drive gives it.")
-    ],
+    submissions: Submissions,
     lesson: LessonNumber,
     out: Annotated[Path, Option(metavar="DIR", help="Where the results go. Use the same folder to regrade.")],
     gradebook: Annotated[
@@ -22,11 +26,10 @@ def grade(
     ] = None,
     column: Annotated[str | None, Option(help="The title of the gradebook's column for this lesson.")] = None,
     course: CourseFolder = None,
-    seed: Annotated[int | None, Option(help="Use this seed, rather than a new private one.")] = None,
-    jobs: Annotated[
-        int | None, Option(min=1, help="How many to mark at once. The default is one per core.")
-    ] = None,
-    trust: Annotated[bool, Option("--trust", help="Run students' code with no sandbox.")] = False,
+    seed: PrivateSeed = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    trust: Trust = False,
     json: Json = False,
 ) -> None:
     """Mark a class, and write a gradebook, a feedback page per student and a class page."""
@@ -34,17 +37,18 @@ def grade(
     from coursekit.course.grade import grade_class
 
     chosen = Course(course) if course else None
-    report = grade_class(
-        submissions,
-        lesson,
-        out,
-        course=chosen,
-        gradebook=gradebook,
-        column=column,
-        seed=seed,
-        trust=trust,
-        jobs=jobs or -1,
-    )
+    with cluster(scheduler):
+        report = grade_class(
+            submissions,
+            lesson,
+            out,
+            course=chosen,
+            gradebook=gradebook,
+            column=column,
+            seed=seed,
+            trust=trust,
+            jobs=jobs or -1,
+        )
     if json:
         students = [
             {"student": g.student, "score": g.score, "status": g.status, "late": g.late}
@@ -66,6 +70,57 @@ def grade(
             "column's maximum."
         )
     print(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
+
+
+def tournament(
+    submissions: Submissions,
+    game: Annotated[str, Option(metavar="football|pacman|bomberman|mario|racing", help="What to play.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the results go. Use the same folder to resume.")],
+    maps: Annotated[Path | None, Option("--map", help="A map of your own, or a folder of them.")] = None,
+    games: Annotated[
+        int | None, Option(min=2, max=1000, help="For each pairing, or levels for each entrant.")
+    ] = None,
+    rounds: Annotated[int, Option(min=1, help="The most opponents that anyone meets.")] = 10,
+    lines: Annotated[int | None, Option(min=100, help="Lines of Python that a decision may run.")] = None,
+    seed: PrivateSeed = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    trust: Trust = False,
+    json: Json = False,
+) -> None:
+    """Play a class's agents against each other and ours, and write a page of ratings and replays."""
+    from coursekit.course.tournament import hold_tournament
+
+    with cluster(scheduler):
+        report = hold_tournament(
+            submissions,
+            game,
+            out,
+            maps=maps,
+            games=games,
+            rounds=rounds,
+            lines=lines,
+            seed=seed,
+            trust=trust,
+            jobs=jobs or -1,
+        )
+    rows = [
+        {"name": report.entrants[row.who].name, "yardstick": bool(report.entrants[row.who].yardstick)}
+        | {name: value for name, value in vars(row).items() if name != "who"}
+        for row in report.standings
+    ]
+    if json:
+        print_json(standings=rows, not_entered=report.refused, fixtures=report.fixtures, played=report.played)
+        return
+    for place, row in enumerate(rows[:20], start=1):
+        print(f"{place:>3}  {row['rating']:>5.0f} ± {row['margin']:<4.0f} {row['name']}")
+    for student, why in report.refused.items():
+        print(f"Not entered: {student}. {why}")
+    forfeits = sum(row.forfeits for row in report.standings)
+    print(
+        f"{report.fixtures} fixtures ({report.played} played in this run), with {forfeits} games forfeited."
+    )
+    print(f"See {out / 'tournament.html'}, and for any forfeits {out / 'problems.csv'}.")
 
 
 def handout(

@@ -5,26 +5,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from coursekit.core import parallel
 from coursekit.core.errors import InputError
-from coursekit.core.files import save_versioned, write_text
+from coursekit.core.files import write_text
 from coursekit.course import authored
 from coursekit.course.folder import Course, Lesson, bundled_root
-from coursekit.course.seed import VERSION as SEED_VERSION
-from coursekit.course.seed import load_seed, new_seed
+from coursekit.course.seed import private_seed
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.classroom import pages
 from coursekit.grading.classroom.copies import our_fingerprints
 from coursekit.grading.classroom.gradebook import Enrolled, Gradebook
 from coursekit.grading.classroom.grades import Grade, combine, match_roster, slug, write_grades
-from coursekit.grading.classroom.marker import Assignment, Outcome, update_result
+from coursekit.grading.classroom.marker import Assignment, Outcome, marking, prepare
 from coursekit.grading.classroom.overrides import Override, read_overrides
-from coursekit.grading.classroom.students import Submission, by_student
-from coursekit.grading.classroom.uploads import Upload, list_uploads
+from coursekit.grading.classroom.students import Submission, gather
 from coursekit.grading.isolation import Isolation
-from coursekit.grading.saved import require_working
 
 
 @dataclass(frozen=True)
@@ -51,15 +48,14 @@ def grade_class(
     source, out = Path(submissions).resolve(), Path(out).resolve()
     chosen = (course or Course(bundled_root())).lesson(lesson)
     points = {name: exercise.points for name, exercise in chosen.exercises.items()}
-    handed_in, strays = _gather(source, out, chosen)
+    handed_in, strays = gather(source, out, chosen.name)
     book = _open_gradebook(Path(gradebook), out, column, chosen) if gradebook else None
     hidden = (source, out, chosen.root, chosen.root / "solutions", *([Path(gradebook)] if gradebook else []))
     isolation = Isolation("none" if trust else "sandbox", hidden)
-    for exercise in chosen.exercises.values():
-        exercise.warm_up()  # here, because the sandbox cannot add to the cache
-    require_working(isolation, chosen.file("exercises"))
+    if not parallel.on_a_cluster():  # there each worker prepares for itself
+        prepare(chosen.file("exercises"), isolation)
     assignment = Assignment(
-        chosen.number, chosen.file("exercises"), _private_seed(out, chosen, seed), isolation
+        chosen.number, chosen.file("exercises"), private_seed(out, chosen.number, seed), isolation
     )
 
     students = {s.student for s in handed_in} | {person.name for person in (book.roster if book else ())}
@@ -76,46 +72,11 @@ def _title(lesson: Lesson) -> str:
     return f"{lesson.number} {lesson.title}"
 
 
-def _gather(source: Path, out: Path, lesson: Lesson) -> tuple[list[Submission], list[str]]:
-    if source == out:
-        raise InputError(f"{out}: the results need a folder of their own.")
-    handed_in, strays = by_student(list_uploads(source, leave_out=out), lesson.name)
-    match handed_in:
-        case [Submission(id="", uploads=[Upload(member=None, source=only)])] if only.suffix.lower() == ".zip":
-            with contextlib.suppress(InputError):  # the folder may just hold the platform's download
-                inside, others = by_student(list_uploads(only), lesson.name)
-                if sum(bool(submission.id) for submission in inside) > 1:
-                    return inside, strays + others
-    if not any(submission.uploads for submission in handed_in):
-        raise InputError(f"{source}: there are no submissions here.")
-    return handed_in, strays
-
-
 def _open_gradebook(path: Path, out: Path, column: str | None, lesson: Lesson) -> Gradebook:
     if path.resolve() in (out / "gradebook.csv", out / "grades.csv"):
         raise InputError(f"{path}: the results would overwrite this file. Keep your export elsewhere.")
     titles = (_title(lesson), lesson.title, lesson.name, f"Lesson {lesson.number}")
     return Gradebook(path, column, titles, sum(exercise.points for exercise in lesson.exercises.values()))
-
-
-def _private_seed(out: Path, lesson: Lesson, wanted: int | None) -> int:
-    """Made on the first run and kept, so that a regrade asks the same questions."""
-    file = out / "private" / "seed.json"
-    if not file.exists():
-        with contextlib.suppress(OSError):  # saving says what is wrong
-            file.parent.mkdir(mode=0o700, parents=True)
-        seed = new_seed() if wanted is None else wanted
-        save_versioned(file, "seed", SEED_VERSION, {"lesson": lesson.number, "seed": seed})
-    stored = load_seed(file)
-    if stored["lesson"] != lesson.number:
-        raise InputError(
-            f"{out}: this folder holds the results of lesson {stored['lesson']}. Choose another."
-        )
-    if wanted not in (None, stored["seed"]):
-        raise InputError(
-            f"{out}: this folder was marked with another seed. Leave out --seed, or choose another."
-        )
-    return int(stored["seed"])
 
 
 def _result_file(out: Path, student: str) -> Path:
@@ -124,9 +85,14 @@ def _result_file(out: Path, student: str) -> Path:
 
 def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path, jobs: int) -> int:
     work = [submission for submission in handed_in if submission.uploads]
-    tasks = (delayed(update_result)(assignment, s.uploads, _result_file(out, s.student)) for s in work)
-    done = Parallel(n_jobs=jobs if len(work) > 1 else 1, return_as="generator_unordered", batch_size=1)(tasks)
-    return sum(tqdm(done, total=len(work), unit="submission", mininterval=1))
+    files, marked = [_result_file(out, submission.student) for submission in work], 0
+    tasks = (marking(assignment, s.uploads, file) for s, file in zip(work, files, strict=True))
+    finished = parallel.as_finished(tasks, jobs if len(work) > 1 else 1)
+    for i, outcome in tqdm(finished, total=len(work), unit="submission", mininterval=1):
+        if outcome:
+            outcome.save(files[i])
+            marked += 1
+    return marked
 
 
 def _write_results(

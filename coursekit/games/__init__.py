@@ -32,7 +32,8 @@ def agents(name: str, seat: int = 0) -> Mapping[str, Agent | PerGame]:
     return getattr(package(name), "OPPONENTS" if seat else "AGENTS", package(name).AGENTS)
 
 
-def warm_up() -> None:
-    """Compile every kernel into the cache, so that no lesson has to wait for it."""
+def warm_up(game: str = "") -> None:
+    """Compile one game's kernels, or all of them, into the cache."""
     for module in COMPILED:
-        import_module(f"{__name__}.{module}").warm_up()
+        if module.startswith(game):
+            import_module(f"{__name__}.{module}").warm_up()

@@ -13,7 +13,7 @@ import sys
 import sysconfig
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import cache, lru_cache, wraps
@@ -26,6 +26,7 @@ PACKAGE = Path(__file__).parents[1]
 OPEN_MODULES = frozenset(
     {"rules", "game", "state", "observation", "files", "scene", "roads", "grid", "maps", "track"}
 )
+THE_WHOLE_LIBRARY = object()  # among what is allowed
 CLOCK_EVERY = 256  # lines
 
 Tracer = Callable[[FrameType, str, Any], Any]
@@ -65,11 +66,12 @@ class Stop(BaseException):
 class Guard:
     """Guards the calls made inside `watching`. Afterwards, `verdict` says why one was stopped."""
 
-    def __init__(self, allowed: Iterable[Any] = ()) -> None:
+    def __init__(self, allowed: Sequence[Any] = ()) -> None:
         functions = (
             f for item in allowed for f in (vars(item).values() if isinstance(item, type) else [item])
         )
         self.allowed = {getattr(inspect.unwrap(function), "__code__", None) for function in functions}
+        self.allows_all = any(item is THE_WHOLE_LIBRARY for item in allowed)
         self.verdict: tuple[str, str] | None = None  # (fault, message)
         self.active = False
 
@@ -118,7 +120,7 @@ class Guard:
             if code is queue.Queue.get.__code__ and _would_block(frame) and _called_by_learner(frame):
                 raise self.stop("runaway", "It calls `get` on an empty queue, which waits for ever.")
             return None
-        if whose is Owner.ALGORITHMS and not self._permitted(frame):
+        if whose is Owner.ALGORITHMS and not (self.allows_all or self._permitted(frame)):
             name = f"{frame.f_globals['__name__']}.{code.co_qualname.partition('.<')[0]}"
             raise self.stop("forbidden", f"It calls `{name}`, which this exercise does not allow.")
         if whose is Owner.RULES:  # they always finish

@@ -38,6 +38,7 @@ class Isolation:
     secrets: tuple[Path, ...] = ()  # hidden even if they lie inside a folder that Python needs
     megabytes: int = 1000
     deadline: float = math.inf  # on the monotonic clock, for the whole submission
+    lane: int = 0  # an opponent's is 1. It runs as another user, with its own allowance of processes
 
     def launch(self, exercises: Path, files: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
         """The command and the environment for a warm process."""
@@ -46,7 +47,7 @@ class Isolation:
             return [sys.executable, "-P", "-c", PROGRAM, json.dumps(settings)], os.environ | ENVIRONMENT
         settings |= {"scratch": str(scratch), "cache": str(kernel_cache())}
         if os.geteuid() == 0:  # no limit on processes holds for root
-            settings["uid"] = SPARE_UIDS[os.getpid() % len(SPARE_UIDS)]
+            settings["uid"] = SPARE_UIDS[(os.getpid() + self.lane * len(SPARE_UIDS) // 2) % len(SPARE_UIDS)]
         jail = []
         if self.kind == "sandbox":
             jail = self._bubblewrap(exercises.resolve().parent, files.resolve(), as_root="uid" in settings)

@@ -5,6 +5,7 @@ Nothing that comes back is trusted. A worker that says anything unexpected count
 
 import contextlib
 import json
+import math
 import subprocess
 import tempfile
 import threading
@@ -26,6 +27,7 @@ from coursekit.grading.worker import READY
 
 MAX_MESSAGE_BYTES = 20 * MEGABYTE
 START_SECONDS, POLL_SECONDS = 60, 0.05
+FIRST_ANSWER = 6  # it includes running the student's cells, so it gets this many times the patience
 
 
 class CannotStart(RuntimeError):
@@ -40,20 +42,27 @@ class Workshop:
         self.warm: WarmProcess | None = None
 
     @contextlib.contextmanager
-    def connect(self, exercise: Exercise, statements: Sequence[Statement], lend: bool) -> Iterator[Transport]:
+    def connect(
+        self, exercise: Exercise, statements: Sequence[Statement], lend: bool, patience: float = math.inf
+    ) -> Iterator[Transport]:
+        """The exercise's time runs only while an answer is awaited. After the first, each has `patience`."""
         program = [[f"<{s.cell.label}>", s.line, s.source] for s in statements]
-        seconds = exercise.seconds
-        deadline, loaded = time.monotonic() + seconds, False
+        left, loaded = exercise.seconds, False
 
         def transport(arguments: Sequence[Any], lines: int) -> Reply:
-            nonlocal deadline, loaded
+            nonlocal left, loaded
+            allowed = min(left, patience if loaded else FIRST_ANSWER * patience)
+            seconds = exercise.seconds if allowed == left else allowed
             if not loaded:
-                began = time.monotonic()
                 self._load({"name": exercise.name, "statements": program, "lend": lend})
-                deadline, loaded = deadline + time.monotonic() - began, True
+                loaded = True
             assert self.warm
-            self.warm.deadline = min(deadline, self.isolation.deadline)
+            began = time.monotonic()
+            self.warm.deadline = min(began + allowed, self.isolation.deadline)
             reply = self._ask(self.warm, arguments, lines)
+            left, self.warm.deadline = left - (time.monotonic() - began), self.isolation.deadline
+            if left < 0 and reply:  # quick answers slip between the watchman's rounds
+                self.warm.killed_for, reply = "time", None
             if time.monotonic() > self.isolation.deadline:
                 raise TimeoutError("the time for the whole submission ran out")
             if reply is None:
@@ -67,8 +76,10 @@ class Workshop:
 
     def start(self) -> "WarmProcess":
         """The warm process, with a fresh worker waiting."""
-        if self.warm and self.warm.receive() == READY:
-            return self.warm
+        if self.warm:
+            self.warm.deadline = time.monotonic() + START_SECONDS
+            if self.warm.receive() == READY:
+                return self.warm
         self.close()
         self.warm = WarmProcess(self.exercises, self.files, self.isolation)
         if self.warm.receive() != READY:
@@ -81,9 +92,10 @@ class Workshop:
         self.warm = None
 
     def _load(self, setup: Any) -> None:
-        warm = self.start()
-        if warm.exchange(setup) != READY:
-            raise CannotStart(warm.last_words())
+        if self.start().exchange(setup) != READY:  # the last worker may have left something in the pipe
+            self.close()
+            if (warm := self.start()).exchange(setup) != READY:
+                raise CannotStart(warm.last_words())
 
     def _ask(self, warm: "WarmProcess", arguments: Sequence[Any], lines: int) -> Reply | None:
         callbacks = [i for i, argument in enumerate(arguments) if callable(argument)]
@@ -166,7 +178,6 @@ class WarmProcess:
             return None
 
     def dismiss_worker(self) -> None:
-        self.deadline = time.monotonic() + START_SECONDS
         self._send("")
 
     def obituary(self, seconds: float) -> Reply:

@@ -25,7 +25,7 @@ def main() -> None:
     """The one argument is JSON: `exercises`, `files`, and for confinement `scratch`, `uid` and `cache`."""
     settings = json.loads(sys.argv[1])
     exercises = load_exercises(Path(settings["exercises"]))
-    attachments = _read_folder(Path(settings["files"])) if "scratch" in settings else {}
+    attachments = read_folder(Path(settings["files"])) if "scratch" in settings else {}
     if "scratch" in settings:
         _link_cache(settings["cache"], Path(tempfile.mkdtemp(dir=settings["scratch"])))
     for exercise in exercises.values():
@@ -49,7 +49,7 @@ def main() -> None:
     os._exit(0 if serve(exercises, questions, replies) else JUDGE_IS_GONE)
 
 
-def _read_folder(folder: Path) -> dict[Path, bytes]:
+def read_folder(folder: Path) -> dict[Path, bytes]:
     files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".ipynb")
     return {path.relative_to(folder): path.read_bytes() for path in files}
 

@@ -17,7 +17,7 @@ from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import Guard
+from coursekit.grading.guard import THE_WHOLE_LIBRARY, Guard
 from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
 
 READY = {"ready": True}
@@ -33,13 +33,6 @@ class Inert(SimpleNamespace):
 
     def __getattr__(self, name: str) -> Any:
         return self
-
-
-class LoadingGuard(Guard):
-    """Top-level code may use the whole library, as it may in a notebook."""
-
-    def _permitted(self, frame: Any) -> bool:
-        return True
 
 
 def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any], lend: bool) -> Host | Reply:
@@ -59,8 +52,10 @@ def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any]
         if source.startswith("from __future__") and "annotations" in source:
             flags = __future__.annotations.compiler_flag
         namespace.update(pieces)
-        reply = guarded(
-            partial(_execute, "\n" * (line - 1) + source, file, flags, namespace), LoadingGuard(), LOAD_LINES
+        reply = guarded(  # top-level code may use the whole library, as it may in a notebook
+            partial(_execute, "\n" * (line - 1) + source, file, flags, namespace),
+            Guard([THE_WHOLE_LIBRARY]),
+            LOAD_LINES,
         )
         failure = failure or (reply if "fault" in reply else None)
     namespace.update(pieces)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from coursekit.cli.options import Jobs, Json, print_json
+from coursekit.cli.options import Jobs, Json, Scheduler, print_json
 from coursekit.cli.training.common import Out, Seed, follow
+from coursekit.core.parallel import cluster
 
 
 def football(
@@ -21,6 +22,7 @@ def football(
     map_file: Annotated[Path | None, Option("--map", help="A map file that gives the pitch's size.")] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """The champion's network, by self-play, or a Q-table."""
@@ -34,7 +36,8 @@ def football(
     measure = "error" if name == stored.NETWORK else "won"
     work = training.train(pupil, out, total, opponent.lower(), examples, seed, jobs or -1)
     rows = ({"games": done.games, measure: done.result} for done in work)
-    rounds = follow(rows, "games", measure, pupil.games, total)
+    with cluster(scheduler):
+        rounds = follow(rows, "games", measure, pupil.games, total)
     if json:
         print_json(learner=name, games=pupil.games, rounds=rounds)
     else:

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from coursekit.cli.options import Jobs, Json, print_json
+from coursekit.cli.options import Jobs, Json, Scheduler, print_json
 from coursekit.cli.training.common import Out, follow
+from coursekit.core.parallel import cluster
 
 Weight = Annotated[
     float | None, Option(help="A fitness weight, in place of the breed's.", show_default=False)
@@ -29,6 +30,7 @@ def mario(
     levels: Annotated[int | None, Option(help="New levels for each generation. The default is 3.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same selector.")] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """A strategy selector, by evolution. A run that is resumed keeps its own settings."""
@@ -38,7 +40,8 @@ def mario(
     settings = _given(difficulty=difficulty, length=length, levels=levels, seed=seed)
     run = stored.resume(out, breed and breed.lower(), weights, settings)
     rows = (report._asdict() for report in stored.train(run, out, generations, jobs or -1))
-    rounds = follow(rows, "generations", "mean", len(run.history), max(generations, len(run.history)))
+    with cluster(scheduler):
+        rounds = follow(rows, "generations", "mean", len(run.history), max(generations, len(run.history)))
     if json:
         print_json(generations=len(run.history), weights=vars(run.recipe.weights), rounds=rounds)
     else:

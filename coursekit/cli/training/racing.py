@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from coursekit.cli.options import Jobs, Json, print_json
+from coursekit.cli.options import Jobs, Json, Scheduler, print_json
 from coursekit.cli.training.common import Out, Seed, follow
+from coursekit.core.parallel import cluster
 
 
 def racing(
@@ -20,6 +21,7 @@ def racing(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """The champion, from corrections on its own laps, or the four-sensor network, from examples."""
@@ -32,7 +34,8 @@ def racing(
     usual = training.enrol(pupil, examples)
     total = usual if rounds is None else rounds
     work = training.train(pupil, out, total, examples, seed, jobs or -1)
-    rows = follow((done._asdict() for done in work), "rounds", "error", pupil.rounds, total)
+    with cluster(scheduler):
+        rows = follow((done._asdict() for done in work), "rounds", "error", pupil.rounds, total)
     if json:
         print_json(learner=pupil.learner, trained=pupil.rounds, rounds=rows)
     else:

@@ -7,15 +7,16 @@ on any number of cores, and a run that is stopped and resumed ends up where an u
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any
 
-import joblib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from coursekit.algorithms.perceptron import Adam, Array, Perceptron
 from coursekit.algorithms.returns import hindsight
+from coursekit.core import parallel
 from coursekit.core.budget import Budget
 from coursekit.core.chance import derive_seed
 from coursekit.games.football.layout import POSITION
@@ -48,8 +49,8 @@ class ValueNetwork:
     def practise(self, games: int = ROUND, seed: int = 0, jobs: int = 1, blend: Blend = hindsight) -> float:
         """Play one round against itself and learn from it. Returns the mean squared error."""
         seeds = [derive_seed(seed, "game", self.games + i) for i in range(games)]
-        tasks = (joblib.delayed(_examples)(self, seeds[i : i + TASK], blend) for i in range(0, games, TASK))
-        positions, targets = map(np.concatenate, zip(*joblib.Parallel(jobs)(tasks), strict=True))
+        tasks = (partial(_examples, self, seeds[i : i + TASK], blend) for i in range(0, games, TASK))
+        positions, targets = map(np.concatenate, zip(*parallel.in_order(tasks, jobs), strict=True))
         with threadpool_limits(1):  # threads would add up in an order of their own
             error = self._study(positions, targets, np.random.default_rng(seeds[0]))
         self.games += games

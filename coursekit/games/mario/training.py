@@ -14,6 +14,7 @@ import numpy as np
 
 from coursekit.algorithms.evolution import first_generation, mutant, next_generation
 from coursekit.algorithms.perceptron import Perceptron
+from coursekit.core import parallel
 from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError
 from coursekit.games.mario.fitness import Outcome, Weights, fitness
@@ -98,14 +99,12 @@ def rate(
 
 def try_out(networks: Sequence[Perceptron], levels: Sequence[str], jobs: int = 1) -> list[list[Outcome]]:
     """Each network's outcome on each level. A task is one game, with plain data going in and coming out."""
-    from joblib import Parallel, delayed
-
     tasks = (
-        delayed(play_level)(level, network.sizes, network.parameters.tolist())
+        partial(play_level, level, network.sizes, network.parameters.tolist())
         for level in levels
         for network in networks
     )
-    outcomes = Parallel(jobs)(tasks)
+    outcomes = parallel.in_order(tasks, jobs)
     return [outcomes[i :: len(networks)] for i in range(len(networks))]
 
 

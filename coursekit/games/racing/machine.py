@@ -24,7 +24,7 @@ FOLLOW, OVERTAKE, AVOID, REJOIN, REVERSE, RESET = STATES = (
 )
 REVERSE_SECONDS, RESET_SECONDS, MAX_REVERSALS = 1.5, 2.5, 2
 STUCK_SPEED, STUCK_SECONDS, CALM_SECONDS, LOST_ANGLE = 1.0, 0.8, 6.0, 1.1
-LANE_SPEED, REJOIN_SPEED, SPURT = 3.0, 7.0, 1.15
+LANE_SPEED, REJOIN_SPEED, PASSING_SPEED, SPURT = 3.0, 7.0, 2.5, 1.15
 
 
 class Facts(NamedTuple):
@@ -101,6 +101,9 @@ class Pilot:
         self.lane += max(-most, min(most, wanted - self.lane))
         speed = {REJOIN: REJOIN_SPEED, OVERTAKE: SPURT * speed}.get(self.state, speed)
         speed = min(speed, self.top_speed, behaviours.safe_speed(seen, self.lane))
+        for rival in rivals:  # a pass that it has not the speed to finish would block the road
+            if 0 < rival.gap < behaviours.LENGTH + 2 and rival.speed > self.top_speed - PASSING_SPEED:
+                speed = min(speed, rival.speed - PASSING_SPEED)
         return behaviours.seek(seen, self.lane), behaviours.keep_clear(seen, speed)
 
     def _sketch(self, seen: Observation, state: str, lane: float, advice: Decision) -> list[Shape]:

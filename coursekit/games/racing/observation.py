@@ -1,7 +1,7 @@
 """What a driver knows: its own car, the shape of the road ahead, and the cars nearby."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -77,17 +77,6 @@ class Observation:
             i = next(i for i, turn in enumerate(turns) if turn / bend >= 0.5)
             distance = SPACING * (i - (turns[i] - bend / 2) / (turns[i] - turns[i - 1]))
         return Sensors(centring(self.offset, self.radius), -first, bend, distance)
-
-    def plain(self) -> tuple[Any, ...]:
-        """As plain data, for sending to another process."""
-        *own, rivals, road, pose = (getattr(self, field.name) for field in fields(self))
-        return (*own, tuple(map(tuple, rivals)), road.tobytes().hex(), pose)
-
-    @classmethod
-    def from_plain(cls, data: tuple[Any, ...]) -> "Observation":
-        speed, steering, offset, radius, touching, rivals, road, pose = data
-        table = np.frombuffer(bytearray.fromhex(road)).reshape(POINTS, -1)
-        return cls(speed, steering, offset, radius, touching, tuple(map(Rival._make, rivals)), table, pose)
 
     def __repr__(self) -> str:
         return f"<observation: {self.speed:.1f} m/s, {self.offset:+.1f} m from the centre>"

@@ -7,15 +7,16 @@ of cores, and a run that is stopped and resumed ends up where an unbroken one wo
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-import joblib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from coursekit.algorithms.perceptron import Adam, Perceptron
+from coursekit.core import parallel
 from coursekit.core.chance import Chance, derive_seed
 from coursekit.core.errors import InputError, unknown
 from coursekit.games.racing import behaviours, champion, coach, neural, stored
@@ -115,8 +116,8 @@ def with_reminders(laps: Examples, rng: np.random.Generator) -> Examples:
 def corrections(pupil: Pupil, rng: np.random.Generator, jobs: int) -> Examples:
     """DAgger (Ross, Gordon and Bagnell): the pupil drives, and the coach says what it should have done."""
     seeds = rng.integers(10**6, 10**12, TRACKS).tolist()  # small seeds are left for testing
-    tasks = (joblib.delayed(_corrected)(pupil, seeds[i : i + TASK]) for i in range(0, TRACKS, TASK))
-    return neural.joined(joblib.Parallel(jobs)(tasks))
+    tasks = (partial(_corrected, pupil, seeds[i : i + TASK]) for i in range(0, TRACKS, TASK))
+    return neural.joined(parallel.in_order(tasks, jobs))
 
 
 def _corrected(pupil: Pupil, seeds: Sequence[int]) -> Examples:

@@ -2,25 +2,23 @@
 
 import contextlib
 import hashlib
-import re
-import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from functools import cache
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned
+from coursekit.core.parallel import Task, library_digest, on_a_cluster
 from coursekit.grading import feedback
 from coursekit.grading.classroom.copies import fingerprints
-from coursekit.grading.classroom.uploads import Unpacker, Upload
+from coursekit.grading.classroom.uploads import Unpacker, Upload, carried, restore_names
 from coursekit.grading.classroom.versions import Version, choose
 from coursekit.grading.exercise import Exercise, load_exercises
-from coursekit.grading.guard import PACKAGE
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark
-from coursekit.grading.saved import SavedWork
+from coursekit.grading.saved import SavedWork, laid_out, require_working
 
 VERSION = 1
 
@@ -65,15 +63,37 @@ class Outcome:
         return cls(**stored)
 
 
-def update_result(assignment: Assignment, uploads: Sequence[Upload], path: Path) -> bool:
-    """Bring the result at `path` up to date. True if that took marking."""
+def prepare(exercises: Path, isolation: Isolation) -> None:
+    """Compile here, because a sandbox cannot add to the cache, and see that a sandbox starts."""
+    for exercise in load_exercises(exercises).values():
+        exercise.warm_up()
+    require_working(isolation, exercises)
+
+
+def marking(assignment: Assignment, uploads: Sequence[Upload], result: Path) -> Task[Outcome | None]:
+    """A task that gives the student's outcome, or None if the one stored at `result` still holds."""
     earlier = None
     with contextlib.suppress(InputError, TypeError):
-        earlier = Outcome.load(path)
+        earlier = Outcome.load(result)
+    if on_a_cluster():  # its workers cannot read our files
+        return partial(_afar, assignment, assignment.exercises.read_bytes(), carried(uploads), earlier)
+    return partial(_if_changed, assignment, uploads, earlier)
+
+
+def _if_changed(assignment: Assignment, uploads: Sequence[Upload], earlier: Outcome | None) -> Outcome | None:
     outcome = mark_uploads(assignment, uploads, earlier)
-    if outcome != earlier:
-        outcome.save(path)
-    return outcome != earlier
+    return None if outcome == earlier else outcome
+
+
+def _afar(
+    assignment: Assignment, exercises: bytes, uploads: Sequence[Upload], earlier: Outcome | None
+) -> Outcome | None:
+    assignment = replace(assignment, exercises=laid_out(assignment.exercises.name, exercises))
+    _prepare_once(assignment.exercises, assignment.isolation)
+    return _if_changed(assignment, uploads, earlier)
+
+
+_prepare_once = cache(prepare)
 
 
 def mark_uploads(
@@ -86,7 +106,7 @@ def mark_uploads(
             versions, ignored = choose(
                 unpacker.files, assignment.lesson, load_exercises(assignment.exercises)
             )
-            _restore_names(unpacker)
+            restore_names(unpacker)
             fingerprint = _fingerprint(assignment, unpacker, versions)
             if earlier and earlier.fingerprint == fingerprint:
                 return earlier
@@ -143,25 +163,14 @@ def _words(assignment: Assignment, mark: Mark) -> str:
     return feedback.as_html(mark, in_notebook=False) if assignment.as_html else feedback.as_text(mark)
 
 
-def _restore_names(unpacker: Unpacker) -> None:
-    """Canvas renames a resubmitted weights.npz to weights-1.npz, but the code asks for the old name."""
-    for path, upload in list(unpacker.files.items()):
-        original = path.with_stem(re.sub(r"(?<=.)-\d+$", "", path.stem))
-        if upload.sequence and len(upload.parts) == 1 and original != path and path.suffix != ".ipynb":
-            shutil.copyfile(path, original)
-
-
 def _fingerprint(assignment: Assignment, unpacker: Unpacker, versions: Sequence[Version]) -> str:
     chosen = [version.upload.name for version in versions]
-    digest = hashlib.sha256(repr((_library(), assignment.seed, assignment.isolation.kind, chosen)).encode())
+    digest = hashlib.sha256(
+        repr((library_digest(), assignment.seed, assignment.isolation.kind, chosen)).encode()
+    )
     for path, upload in [(assignment.exercises, None), *sorted(unpacker.files.items())]:
         with path.open("rb") as file:
             digest.update(
                 ascii(upload and upload.name).encode() + hashlib.file_digest(file, "sha256").digest()
             )
     return digest.hexdigest()
-
-
-@cache
-def _library() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))).hexdigest()

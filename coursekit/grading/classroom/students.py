@@ -1,12 +1,15 @@
 """Whose files are whose, in a download from Canvas, Moodle or a shared drive."""
 
+import contextlib
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from coursekit.grading.classroom.uploads import Upload
+from coursekit.core.errors import InputError
+from coursekit.grading.classroom.uploads import Upload, list_uploads
 from coursekit.grading.feedback import printable
 
 MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
@@ -28,6 +31,21 @@ class Submission:
     id: str = ""  # in the learning platform
     late: bool = False
     uploads: list[Upload] = field(default_factory=list)
+
+
+def gather(source: Path, out: Path, lesson_name: str) -> tuple[list[Submission], list[str]]:
+    if source == out:
+        raise InputError(f"{out}: the results need a folder of their own.")
+    handed_in, strays = by_student(list_uploads(source, leave_out=out), lesson_name)
+    match handed_in:
+        case [Submission(id="", uploads=[Upload(member=None, source=only)])] if only.suffix.lower() == ".zip":
+            with contextlib.suppress(InputError):  # the folder may just hold the platform's download
+                inside, others = by_student(list_uploads(only), lesson_name)
+                if sum(bool(submission.id) for submission in inside) > 1:
+                    return inside, strays + others
+    if not any(submission.uploads for submission in handed_in):
+        raise InputError(f"{source}: there are no submissions here.")
+    return handed_in, strays
 
 
 def by_student(uploads: Sequence[Upload], lesson_name: str) -> tuple[list[Submission], list[str]]:

@@ -1,16 +1,19 @@
 """Files in a folder or a zip, listed without being read, and unpacked within limits."""
 
+import contextlib
+import io
 import os
 import re
 import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import IO
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import MEGABYTE
@@ -30,6 +33,7 @@ class Upload:
     sequence: int = 0  # the order of uploading, where the system tells it
     is_folder: bool = False
     flaw: str = ""  # why it must not be unpacked
+    content: bytes | None = field(default=None, repr=False)  # once it is carried to another machine
 
     @property
     def name(self) -> str:
@@ -89,6 +93,27 @@ def _open_download(path: Path, changed: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
+def _opened(upload: Upload, archive: zipfile.ZipFile | None = None) -> IO[bytes]:
+    if upload.content is not None:
+        return io.BytesIO(upload.content)
+    if upload.member is None:
+        return upload.source.open("rb")
+    archive = archive or _open_download(upload.source, upload.source.stat().st_mtime_ns)
+    return archive.open(archive.infolist()[upload.member])
+
+
+def carried(uploads: Sequence[Upload]) -> list[Upload]:
+    """With their content, as far as unpacking will get. One that cannot be read here fails there too."""
+    limits, packed = Unpacker(Path()), [replace(upload, source=Path()) for upload in uploads]
+    with contextlib.suppress(InputError, *DAMAGE):
+        for i, upload in enumerate(uploads):
+            limits.admit(upload, 0)
+            if not upload.is_folder:
+                with _opened(upload) as source:
+                    packed[i] = replace(packed[i], content=source.read())
+    return packed
+
+
 class Unpacker:
     """Unpacks one student's files, and any zips among them, into `folder`."""
 
@@ -101,7 +126,7 @@ class Unpacker:
         self, uploads: Iterable[Upload], archive: zipfile.ZipFile | None = None, depth: int = 0
     ) -> None:
         for upload in uploads:
-            self._admit(upload, depth)
+            self.admit(upload, depth)
             if upload.is_folder:
                 continue
             target = self.folder.joinpath(*(re.sub(r'[<>:"|?*\\]', "_", part) for part in upload.parts))
@@ -114,7 +139,7 @@ class Unpacker:
             else:
                 self.files[target] = upload
 
-    def _admit(self, upload: Upload, depth: int) -> None:
+    def admit(self, upload: Upload, depth: int) -> None:
         """Refuse on the sizes that a zip declares. zipfile never reads more than those."""
         self.count += 1
         self.bytes += 0 if upload.is_folder else upload.size
@@ -134,11 +159,7 @@ class Unpacker:
     def _copy(self, upload: Upload, archive: zipfile.ZipFile | None, target: Path) -> None:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            if upload.member is None:
-                shutil.copyfile(upload.source, target)
-                return
-            archive = archive or _open_download(upload.source, upload.source.stat().st_mtime_ns)
-            with archive.open(archive.infolist()[upload.member]) as source, target.open("wb") as copy:
+            with _opened(upload, archive) as source, target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
         except DAMAGE as error:
             raise InputError(f"{upload.name} is damaged or locked, and cannot be unpacked.") from error
@@ -152,3 +173,11 @@ class Unpacker:
             placed = (replace(u, parts=upload.parts + u.parts, sequence=upload.sequence) for u in inside)
             self.unpack(placed, archive, depth)
         path.unlink()
+
+
+def restore_names(unpacker: Unpacker) -> None:
+    """Canvas renames a resubmitted weights.npz to weights-1.npz, but the code asks for the old name."""
+    for path, upload in list(unpacker.files.items()):
+        original = path.with_stem(re.sub(r"(?<=.)-\d+$", "", path.stem))
+        if upload.sequence and len(upload.parts) == 1 and original != path and path.suffix != ".ipynb":
+            shutil.copyfile(path, original)

@@ -10,7 +10,7 @@ from coursekit.arena.match import IllegalAction, play
 from coursekit.core.chance import Chance
 from coursekit.games.racing import Racing, behaviours, plain, rules
 from coursekit.games.racing.layout import CAR, VERGE, WHEELBASE
-from coursekit.games.racing.observation import Observation, centring
+from coursekit.games.racing.observation import centring
 from coursekit.games.racing.state import Car
 from coursekit.games.racing.track import Track, lap_seconds
 
@@ -81,7 +81,6 @@ def test_the_place_on_the_track_agrees_with_a_search_of_every_segment(distance, 
     assert car.offset == pytest.approx(min(offsets, key=abs), abs=1e-9)
     seen = state.observe()
     assert seen.angle == pytest.approx(angle, abs=0.05)
-    assert Observation.from_plain(seen.plain()).sensors == seen.sensors
 
 
 def test_the_sensors_are_positive_to_the_right():

@@ -1,0 +1,111 @@
+"""Spreading work over this machine's cores, or over a Dask cluster.
+
+A task carries all that it needs, and its result depends on nothing else. So it does not matter where it
+runs, or whether it runs twice because a worker died.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from coursekit.core.errors import InputError
+
+Result = TypeVar("Result")
+Task = Callable[[], Result]
+
+PACKAGE = Path(__file__).parents[1]
+WAIT_SECONDS, TASKS_A_THREAD = 20, 3
+
+_client: ContextVar[Any] = ContextVar("client", default=None)
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[None]:
+    """Inside this block, work goes to the Dask scheduler at `address`. With None it stays here."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("A scheduler needs Dask. Install coursekit with its `cluster` extra.") from None
+    try:
+        client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{address}: no Dask scheduler answers here.") from error
+    token = _client.set(client)
+    try:
+        _require_workers(client, address)
+        yield
+    finally:
+        _client.reset(token)
+        client.close()
+
+
+def _require_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WAIT_SECONDS)
+        client.run(_checked, library_digest(), int)
+    except TimeoutError:
+        raise InputError(f"{address}: the scheduler has no workers.") from None
+    except ImportError as error:
+        raise InputError(f"{address}: every worker needs coursekit installed ({error}).") from None
+
+
+def on_a_cluster() -> bool:
+    return _client.get() is not None
+
+
+def as_finished(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[tuple[int, Result]]:
+    """Each task's place in line and its result. Only a few tasks are drawn ahead, so they may be large."""
+    numbered = (partial(_numbered, i, task) for i, task in enumerate(tasks))
+    if on_a_cluster():
+        return _on_dask(_client.get(), numbered)
+    from joblib import Parallel
+
+    finished: Iterator[tuple[int, Result]] = Parallel(jobs, return_as="generator_unordered")(
+        (task, (), {}) for task in numbered
+    )
+    return finished
+
+
+def in_order(tasks: Iterable[Task[Result]], jobs: int = -1) -> list[Result]:
+    return [result for _, result in sorted(as_finished(tasks, jobs), key=lambda pair: pair[0])]
+
+
+def _numbered(number: int, task: Task[Result]) -> tuple[int, Result]:
+    return number, task()
+
+
+def _on_dask(client: Any, tasks: Iterator[Task[Result]]) -> Iterator[Result]:
+    from distributed import KilledWorker, as_completed
+
+    def submit(count: int) -> list[Any]:
+        return [client.submit(_checked, library_digest(), task, pure=False) for task in islice(tasks, count)]
+
+    running = as_completed(submit(TASKS_A_THREAD * max(1, sum(client.nthreads().values()))), loop=client.loop)
+    for future in running:
+        try:
+            yield future.result()
+        except KilledWorker as error:
+            raise InputError("The cluster's workers keep dying. Run the command again to resume.") from error
+        running.update(submit(1))
+
+
+def _checked(digest: str, task: Task[Result]) -> Result:
+    if digest != library_digest():
+        raise InputError("A worker has another version of coursekit, so its results might differ.")
+    return task()
+
+
+@cache
+def library_digest() -> str:
+    """Of the code and the trained agents, whether they come from a checkout or a wheel."""
+    names = (path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.suffix in (".py", ".json"))
+    ours = sorted(name.parts for name in names if "bundled" not in name.parts)
+    return hashlib.sha256(b"".join(PACKAGE.joinpath(*parts).read_bytes() for parts in ours)).hexdigest()

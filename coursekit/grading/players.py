@@ -1,0 +1,68 @@
+"""A learner's agent at the far end of a check: one observation goes out, and one action comes back."""
+
+import base64
+import pickle
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from coursekit.core.agent import Agent, PerGame, as_decision
+from coursekit.core.budget import Budget
+from coursekit.core.game import Action
+from coursekit.grading.exercise import LINES, Wrong
+from coursekit.grading.guard import untraced
+
+BEGIN, DECIDE, LATEST = "begin", "decide", "latest"
+SET_UP_LINES = 5 * LINES
+
+
+class Host:
+    """The driver. It keeps the agent between messages, and the latest answer of one that yields several."""
+
+    def __init__(self, entry: Agent | PerGame) -> None:
+        self.entry, self.answers = entry, list[Action]()
+
+    def __call__(self, request: str, data: Any = None) -> Any:
+        if request == BEGIN:
+            entry = self.entry
+            self.agent = entry.make(Random(data), Budget()) if isinstance(entry, PerGame) else entry
+        elif request == DECIDE:
+            self.answers = []
+            reply = self.agent(_unpack(data))
+            for answer in reply if isinstance(reply, Iterator) else [reply]:
+                self.answers = [as_decision(answer).action]
+        return self.answers
+
+
+def driver(entry: Agent | PerGame) -> Callable[..., Any]:
+    return Host(entry)
+
+
+def player(answer: Any, lines: int = LINES) -> PerGame:
+    """The judge's stand-in for the agent. It raises Wrong if that fails to give an action within `lines`."""
+
+    def decide(seen: Any) -> Action:
+        try:
+            answers = answer(DECIDE, _pack(seen), lines=lines)
+        except Wrong as wrong:
+            if wrong.fault != "runaway" or not (answers := answer(LATEST)):
+                raise
+        return answers[0] if isinstance(answers, list) and answers else None
+
+    def make(rng: Random, budget: Budget) -> Agent:
+        before = answer.has_answered
+        answer(BEGIN, rng.getrandbits(64), lines=SET_UP_LINES)
+        answer.has_answered = before  # or a blank agent would count as begun
+        return decide
+
+    return PerGame(make)
+
+
+def _pack(seen: Any) -> str:
+    """Pickles go only this way, from the judge. What comes back is plain data."""
+    return base64.b64encode(pickle.dumps(seen)).decode()
+
+
+@untraced
+def _unpack(text: str) -> Any:
+    return pickle.loads(base64.b64decode(text))

@@ -1,0 +1,64 @@
+"""Who takes part: our yardsticks, and whatever agents the submissions define."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from coursekit.core.errors import InputError
+from coursekit.grading.cells import Cell, mentions_definition, statements, syntax_error
+from coursekit.grading.classroom.students import Submission
+from coursekit.grading.classroom.uploads import Unpacker, restore_names
+from coursekit.grading.classroom.versions import choose
+from coursekit.grading.feedback import printable
+from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.tournament.contests import Contest
+from coursekit.grading.warm import read_folder
+
+LESSON_NAME = "15_match_day"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    yardstick: str = ""  # the name of our agent, if it is one of ours
+    roles: tuple[str, ...] = ()  # those that its code fills
+    cells: Sequence[Cell] = ()
+    folder: Path = Path()  # of the files beside its code, on the organiser's machine
+    files: dict[Path, bytes] = field(default_factory=dict)  # and their content, once it is packed
+    fingerprint: str = ""
+
+    def packed(self) -> "Entrant":
+        """Ready to play on any machine."""
+        return self if self.yardstick else replace(self, files=read_folder(self.folder))
+
+
+def yardsticks(contest: Contest) -> list[Entrant]:
+    return [Entrant(f"★ {name}", name) for name in contest.yardsticks]
+
+
+def admit(submission: Submission, contest: Contest, folder: Path) -> Entrant:
+    """Unpack a submission into `folder`. An InputError says why it cannot play."""
+    roles = tuple(dict.fromkeys(contest.roles))
+    unpacker = Unpacker(folder)
+    unpacker.unpack(submission.uploads)
+    try:
+        version = choose(unpacker.files, LESSON_NAME[:2], roles)[0][-1]
+    except InputError as error:
+        raise InputError(printable(f"{error} An entry defines {' or '.join(roles)}.")) from None
+    restore_names(unpacker)
+    needs = Needs(statements(version.cells))
+    for cell in version.cells:
+        broken = syntax_error(cell)
+        if broken and any(mentions_definition(cell, role) and not needs.has_started(role) for role in roles):
+            raise InputError(printable(f"Python cannot read {cell.label}. SyntaxError: {broken.msg}."))
+    if not (filled := tuple(filter(needs.has_started, roles))):
+        raise InputError(f"{' and '.join(roles)} has not been written.")
+    files = read_folder(version.path.parent)
+    content = (
+        [source_of(needs.of(role)) for role in filled],
+        [(path.as_posix(), hashlib.sha256(files[path]).hexdigest()) for path in sorted(files)],
+    )
+    fingerprint = hashlib.sha256(ascii((filled, content)).encode()).hexdigest()
+    name = submission.student.replace("★", "*")  # so that nobody passes for one of ours
+    return Entrant(name, "", filled, version.cells, version.path.parent, {}, fingerprint)

@@ -1,0 +1,183 @@
+"""One piece of a tournament's work: a pair's games, or one entrant's levels. It can run on any machine."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from coursekit import games
+from coursekit.arena.match import IllegalAction, Runner
+from coursekit.core.agent import Agent, PerGame, final_answer
+from coursekit.core.budget import Budget
+from coursekit.core.chance import derive_seed
+from coursekit.core.game import Game
+from coursekit.grading import players
+from coursekit.grading.cells import statements
+from coursekit.grading.exercise import Wrong
+from coursekit.grading.feedback import printable
+from coursekit.grading.isolation import Isolation
+from coursekit.grading.judge import Questioner
+from coursekit.grading.needs import Needs
+from coursekit.grading.pipe import Workshop
+from coursekit.grading.saved import laid_out, require_working
+from coursekit.grading.tournament.contests import Contest
+from coursekit.grading.tournament.entries import Entrant
+from coursekit.grading.tournament.seats import seats, seats_file
+
+Bench = Callable[[int], AbstractContextManager[Agent | PerGame]]  # given a seat, a fresh agent for one game
+
+STAND_IN, DECISION_SECONDS = "random", 10
+CRASH, ILLEGAL, OVERRUN = "crash", "illegal move", "overrun"
+
+
+@dataclass(frozen=True)
+class Venue:
+    """What one game is played on."""
+
+    map: str
+    seed: int
+
+
+@dataclass
+class Played:
+    seats: list[int]  # who sat where, by place in the fixture
+    map: str
+    seed: int
+    scores: list[float]
+    actions: list[Any]
+    forfeit: int | None = None  # the seat
+    kind: str = ""
+    reason: str = ""
+    by_the_clock: bool = False
+
+
+class Forfeit(Exception):
+    def __init__(self, seat: int, wrong: Wrong) -> None:
+        self.seat, self.wrong = seat, wrong
+
+
+def draw_venues(contest: Contest, seed: int) -> list[Venue]:
+    """A pair plays at each twice, once from each seat."""
+    venues = []
+    for number in range(contest.games):
+        leg = number // len(contest.roles)
+        level = str(derive_seed(seed, "level", leg) % 10**15)
+        venues.append(
+            Venue(contest.maps[leg % len(contest.maps)].replace("{seed}", level), derive_seed(seed, leg))
+        )
+    return venues
+
+
+def play_fixture(
+    contest: Contest, entrants: Sequence[Entrant], venues: Sequence[Venue], isolation: Isolation
+) -> list[Played]:
+    """Each entry has a sandbox of its own, and in it a new process for every game."""
+    exercises = _prepared(contest.game, isolation)
+    with ExitStack() as stack:
+        benches = [
+            stack.enter_context(_bench(contest, entrant, exercises, replace(isolation, lane=lane)))
+            for lane, entrant in enumerate(entrants)
+        ]
+        return list(play_venues(contest, benches, venues))
+
+
+def play_venues(contest: Contest, benches: Sequence[Bench], venues: Sequence[Venue]) -> Iterator[Played]:
+    """A pair changes seats after each game."""
+    for number, venue in enumerate(venues):
+        order = list(range(len(benches)))[:: -1 if number % 2 else 1]
+        played = _play(contest, benches, order, venue)
+        # A busy machine can make a sound agent late, so that forfeit stands only if it happens again.
+        yield _play(contest, benches, order, venue) if played.by_the_clock else played
+
+
+def new_game(contest: Contest, map: str) -> Game[Any]:
+    game: Game[Any] = games.package(contest.game).new_game(map)
+    return game.with_opponents() if len(contest.roles) > 1 else game
+
+
+def _play(contest: Contest, benches: Sequence[Bench], order: list[int], venue: Venue) -> Played:
+    game = new_game(contest, venue.map)
+    played = Played(order, venue.map, venue.seed, [0.0] * len(order), [])
+    with ExitStack() as stack:
+        agents = [_blamed(stack.enter_context(benches[who](seat)), seat) for seat, who in enumerate(order)]
+        try:
+            runner = Runner(game, agents, venue.seed, Budget(), film=False)
+            played.actions = runner.history
+            while not runner.is_done(contest.ticks):
+                runner.tick()
+            played.scores = (
+                [contest.points(game, runner.state)] if contest.points else [*game.scores(runner.state)]
+            )
+        except IllegalAction as error:
+            played.forfeit, played.kind, played.reason = error.player, ILLEGAL, printable(str(error))
+        except Forfeit as error:
+            wrong = error.wrong
+            played.forfeit, played.by_the_clock = error.seat, wrong.fault == "timeout"
+            played.kind = OVERRUN if wrong.fault in ("runaway", "timeout") else CRASH
+            played.reason = printable(wrong.finding) or "It has not been written."
+    return played
+
+
+def _blamed(agent: Agent | PerGame, seat: int) -> PerGame:
+    """The same agent, but its failures say which seat they came from."""
+
+    def attempt(action: Callable[[], Any]) -> Any:
+        try:
+            return action()
+        except Wrong as wrong:
+            raise Forfeit(seat, wrong) from None
+
+    def make(rng: Random, budget: Budget) -> Agent:
+        made = attempt(lambda: agent.make(rng, budget)) if isinstance(agent, PerGame) else agent
+        return lambda seen: attempt(lambda: final_answer(made(seen)))
+
+    return PerGame(make)
+
+
+def ours(contest: Contest, name: str) -> Bench:
+    return lambda seat: nullcontext(games.agents(contest.game, seat)[name])
+
+
+def theirs(
+    contest: Contest, roles: Sequence[str], connect: Callable[[Any], AbstractContextManager[Any]]
+) -> Bench:
+    """`connect` reaches the code for a role. One of ours stands in for any role that is not filled."""
+    exercises = {exercise.name: exercise for exercise in seats(contest.game)}
+
+    @contextmanager
+    def bench(seat: int) -> Iterator[Agent | PerGame]:
+        if (role := contest.roles[seat]) not in roles:
+            yield games.agents(contest.game, seat)[STAND_IN]
+            return
+        with connect(exercises[role]) as transport:
+            yield players.player(Questioner(exercises[role], transport), contest.lines)
+
+    return bench
+
+
+@contextmanager
+def _bench(contest: Contest, entrant: Entrant, exercises: Path, isolation: Isolation) -> Iterator[Bench]:
+    if entrant.yardstick:
+        yield ours(contest, entrant.yardstick)
+        return
+    needs = Needs(statements(entrant.cells))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for path, content in entrant.files.items():
+            (Path(folder) / path).parent.mkdir(parents=True, exist_ok=True)
+            (Path(folder) / path).write_bytes(content)
+        with closing(Workshop(exercises, Path(folder), isolation)) as shop:
+            connect = partial(shop.connect, lend=False, patience=DECISION_SECONDS)
+            yield theirs(contest, entrant.roles, lambda role: connect(role, needs.of(role.name)))
+
+
+@cache
+def _prepared(game: str, isolation: Isolation) -> Path:
+    """Once in each process: compile here, since a sandbox cannot add to the cache, and try a sandbox."""
+    games.warm_up(game)
+    exercises = laid_out(f"{game}.py", seats_file(game))
+    require_working(isolation, exercises)
+    return exercises

@@ -1,0 +1,53 @@
+"""Trying an entry in a notebook, under the contest's own rules, against its yardsticks."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from coursekit import games as all_games
+from coursekit.core.errors import InputError, unknown
+from coursekit.grading.host import Host
+from coursekit.grading.tournament.contests import contest_of
+from coursekit.grading.tournament.fixtures import Played, draw_venues, ours, play_venues, theirs
+from coursekit.grading.tournament.ratings import bouts
+
+
+def rehearse(
+    game: str, *agents: Any, against: Sequence[str] = (), games: int = 0, lines: int = 0, seed: int = 0
+) -> list[Played]:
+    """Play as the tournament would, and print how it went. Pac-Man takes her agent, then the ghosts'."""
+    contest = contest_of(game)
+    contest = replace(contest, games=games or contest.games, lines=lines or contest.lines)
+    roles = list(dict.fromkeys(contest.roles))
+    if not 0 < len(agents) <= len(roles):
+        raise InputError(f"Give {' and '.join(roles)}.")
+    code = {role: agent for role, agent in zip(roles, agents, strict=False) if agent is not None}
+    entry = theirs(contest, list(code), lambda role: nullcontext(Host(role, code[role.name]).run))
+    all_games.warm_up(contest.game)
+    venues, everything = draw_venues(contest, seed), []
+    for name in [against] if isinstance(against, str) else against or contest.yardsticks:
+        if not all(name in all_games.agents(contest.game, seat) for seat in range(len(contest.roles))):
+            raise unknown("yardstick", name, contest.yardsticks)
+        benches = [ours(contest, name)] if contest.points else [entry, ours(contest, name)]
+        played = list(
+            tqdm(play_venues(contest, benches, venues), total=len(venues), unit="game", leave=False)
+        )
+        if contest.points:
+            print(f"{name} scores {fmean(game.scores[0] for game in played):.1f}.")
+            continue
+        points = [share for _, _, share in bouts(contest, (0, 1), played)]
+        print(f"Against {name}: won {points.count(1)}, drew {points.count(0.5)}, lost {points.count(0)}.")
+        everything += played
+    if contest.points:
+        everything = list(
+            tqdm(play_venues(contest, [entry], venues), total=len(venues), unit="game", leave=False)
+        )
+        print(f"Yours scores {fmean(game.scores[0] for game in everything):.1f}.")
+    if forfeited := [game for game in everything if game.forfeit is not None]:
+        first = forfeited[0]
+        print(f"It forfeited {len(forfeited)} of {len(everything)}. The first {first.kind}: {first.reason}")
+    return everything

@@ -1,0 +1,71 @@
+"""What an entry's sandbox is told about a contest: the names to look for, and how to call them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NoReturn
+
+from coursekit import games
+from coursekit.core.agent import PerGame
+from coursekit.core.chance import Chance
+from coursekit.core.errors import InputError
+from coursekit.grading import players
+from coursekit.grading.exercise import Exercise
+from coursekit.grading.guard import THE_WHOLE_LIBRARY
+from coursekit.grading.tournament.contests import CONTESTS
+
+GAME_SECONDS = 300  # a backstop, since the real limit is counted in lines
+
+
+def seats(game: str) -> list[Exercise]:
+    """To a sandbox, each role is an exercise."""
+    terms: Any = {
+        "allowed": [THE_WHOLE_LIBRARY],
+        "seconds": GAME_SECONDS,
+        "warm_up": partial(_load_rules, game),
+    }
+    roles = dict.fromkeys(CONTESTS[game].roles)
+    return [Exercise(role, role, (), driver=lambda entry: _driver(game, entry), **terms) for role in roles]
+
+
+def seats_file(game: str) -> bytes:
+    return f"from {__name__} import seats\n\nEXERCISES = seats({game!r})\n".encode()
+
+
+def _load_rules(name: str) -> None:
+    """Once for all of an entry's games. An agent that plays alone is given no state to step."""
+    package = games.package(name)
+    if len(CONTESTS[name].roles) > 1:
+        game, chance = package.new_game(CONTESTS[name].maps[0]), Chance.seeded(0)
+        state = game.start(chance)
+        game.step(state, [game.legal_actions(state, player)[0] for player in game.to_move(state)], chance)
+
+
+def _driver(game: str, entry: Any) -> Callable[..., Any]:
+    host = players.driver(entry)
+    ours = [
+        agent for seat in (0, 1) for agent in games.agents(game, seat).values() if isinstance(agent, PerGame)
+    ]
+
+    def ask(*request: Any) -> Any:
+        with _withheld(ours):
+            return host(*request)
+
+    return ask
+
+
+@contextmanager
+def _withheld(agents: list[PerGame]) -> Iterator[None]:
+    """An entry may be built from any part of the library, but may not just be one of its players."""
+    makers = [agent.make for agent in agents]
+    try:
+        for agent in agents:
+            vars(agent)["make"] = _refuse
+        yield
+    finally:
+        for agent, make in zip(agents, makers, strict=True):
+            vars(agent)["make"] = make
+
+
+def _refuse(*arguments: Any) -> NoReturn:
+    raise InputError("An entry may not be, or call, one of the course's own players.")

@@ -1,0 +1,94 @@
+"""Other right answers, and typical wrong ones with the mistake that must be named."""
+
+from tests.support import edited
+
+RIGHT = {
+    "top_of_the_table": ["top_of_the_table = 50"],
+    "expected_share": [
+        "def expected_share(a, b): return 10 ** (a / 400) / (10 ** (a / 400) + 10 ** (b / 400))"
+    ],
+    "fit_ratings": [
+        """
+        import numpy as np
+        def fit_ratings(players, games):
+            winners, losers = np.array(games).T
+            played, r = np.bincount(np.ravel(games), minlength=players), np.full(players, 1500.0)
+            for _ in range(300):
+                s = expected_share(r[losers], r[winners])
+                total = np.bincount(winners, s, players) - np.bincount(losers, s, players)
+                r += 300 * total / played.clip(1)
+            return r
+        """
+    ],
+    "improvement": [
+        """
+        import numpy as np
+        def improvement(new, old):
+            gains = np.subtract(new, old)
+            return [gains.mean(), 1.96 * (gains.var(ddof=1) / len(gains)) ** 0.5]
+        """
+    ],
+    "safely": [
+        """
+        from contextlib import suppress
+        def safely(think, legal):
+            yield from legal[:1]
+            with suppress(Exception):
+                yield from filter(legal.__contains__, think())
+        """
+    ],
+    "football_agent": [
+        """
+        def football_agent(state):
+            if state.can_score:
+                return int(state.shot()[0])
+            way, seen, options = 2 * state.player - 1, set(), [(-99, state.moves[0])]
+            def follow(then, first):
+                if then.player != state.player:
+                    if then.moves and not then.can_score:
+                        options.append((way * then.ball[1], first))
+                elif then.ball not in seen:
+                    seen.add(then.ball)
+                    for move in then.moves:
+                        follow(then.after(move), first)
+            for move in state.moves:
+                follow(state.after(move), move)
+            return max(options)[1]
+        """
+    ],
+}
+
+WRONG = {
+    "expected_share": [
+        ("favours the lower rating", edited("expected_share", "rating - other", "other - rating")),
+        ("gives the odds", edited("expected_share", "odds / (odds + 1)", "odds")),
+        ("gives a percentage", edited("expected_share", "return odds", "return 100 * odds")),
+        ("uses another scale", edited("expected_share", "10 **", "2.718281828459045 **")),
+    ],
+    "fit_ratings": [
+        ("rewards the loser", edited("fit_ratings", "ratings[i] +=", "ratings[i] -=")),
+        ("moves only one of the two", edited("fit_ratings", "surprise[loser] -= unexpected", "pass")),
+        ("does not settle", edited("fit_ratings", "range(300)", "range(1)")),
+        ("does not settle", edited("fit_ratings", " / played[i]", "")),
+        ("divides by no games", edited("fit_ratings", "if played[i]:", "if True:")),
+    ],
+    "improvement": [
+        ("subtracts the wrong way", edited("improvement", "after - before", "before - after")),
+        ("does not pair the scores", edited("improvement", "stdev(gains)", "stdev(new)")),
+        ("gives the spread of one level", edited("improvement", " / math.sqrt(len(gains))", "")),
+        ("has the wrong multiple", edited("improvement", ".stdev", ".pstdev")),
+    ],
+    "safely": [
+        ("thinks before it answers", edited("safely", "yield legal[0]", "pass")),
+        ("waits for the end of the thinking", edited("safely", "in think():", "in list(think()):")),
+        ("passes on an illegal action", edited("safely", "action in legal", "True")),
+        ("drops good actions", edited("safely", "if action in legal", "if action and action in legal")),
+        ("lets the exception out", edited("safely", "except Exception", "except KeyError")),
+        ("returns instead of yielding", "def safely(think, legal): return legal[0]"),
+    ],
+    "football_agent": [
+        ("is outplayed", "def football_agent(state): return state.moves[0]"),
+        ("forfeits games", "def football_agent(state): return 0"),
+        ("forfeits games", "def football_agent(state):\n    while True: pass"),
+    ],
+}
