@@ -13,7 +13,6 @@ from statistics import fmean
 
 import gymnasium
 import torch
-from gymnasium.wrappers import TransformReward
 from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import LogEveryNTimesteps
 from stable_baselines3.common.env_util import make_vec_env
@@ -25,28 +24,40 @@ from coursekit.core.budget import Budget
 from coursekit.games import racing
 from coursekit.views.replay import Replay
 
-STEPS, SEED, WEIGHTS = 400_000, 0, "ppo_racing.pt"
+STEPS, HOLD, SEED, WEIGHTS = 250_000, 4, 0, "ppo_racing.pt"
 TRAINING = [f"seed={seed} length=1000" for seed in range(40)]
 UNSEEN = ["paddock", "oval", "needle", "serpent", *(f"seed={seed}" for seed in range(100, 104))]
 
 
+class Practice(gymnasium.Wrapper):
+    """To waste less time, each action is held for a few ticks, and leaving the road ends the episode."""
+
+    def step(self, action):
+        metres = 0.0
+        for _ in range(HOLD):
+            seen, reward, terminated, truncated, info = self.env.step(action)
+            offset, left, right = seen[4:7]
+            metres, terminated = metres + reward, terminated or not left < offset < right
+            if terminated or truncated:
+                break
+        return seen, metres / 50, terminated, truncated, info  # PPO likes returns of about 1
+
+
 def training_env() -> gymnasium.Env:
-    """Episodes last 20 s, so that a car which is stuck wastes little. PPO likes returns of about 1."""
-    env = gymnasium.make("coursekit/Racing-v0", map=TRAINING, ticks=500)
-    return TransformReward(env, lambda metres: metres / 20)
+    return Practice(gymnasium.make("coursekit/Racing-v0", map=TRAINING, ticks=1500))
 
 
-def new_model(env: gymnasium.Env) -> PPO:
+def new_model(cars: int) -> PPO:
     torch.set_num_threads(1)
-    network = {"log_std_init": -1}
     return PPO(
         "MlpPolicy",
-        env,
+        make_vec_env(training_env, cars, SEED),
         n_steps=256,
-        batch_size=512,
-        n_epochs=6,
-        learning_rate=1e-3,
-        policy_kwargs=network,
+        batch_size=256,
+        n_epochs=8,
+        gamma=0.98,
+        learning_rate=lambda share_left: 1e-3 * share_left,
+        policy_kwargs={"log_std_init": -1.2},
         seed=SEED,
         device="cpu",
     )
@@ -59,7 +70,7 @@ def as_agent(model: PPO) -> Agent:
 @PerGame
 def driver(rng: Random, budget: Budget) -> Agent:
     """The saved policy. Only its weights are read, as `PPO.load` would run any code in the file."""
-    model = new_model(GameEnv("racing"))
+    model = new_model(cars=1)
     model.policy.load_state_dict(torch.load(WEIGHTS, weights_only=True))
     return as_agent(model)
 
@@ -74,12 +85,12 @@ def report(name: str, agent: Agent | PerGame) -> None:
 
 
 def main() -> None:
-    model = new_model(make_vec_env(training_env, n_envs=16, seed=SEED))
+    model = new_model(cars=8)
     report("untrained", as_agent(model))
     model.verbose = 1
     model.learn(STEPS, LogEveryNTimesteps(STEPS // 10), log_interval=None)
     torch.save(model.policy.state_dict(), WEIGHTS)
-    report("trained", driver)
+    report("trained", as_agent(model))
     for name in ("random", "steering", "champion"):
         report(name, racing.AGENTS[name])
     lap = play(racing.Racing("paddock laps=1"), [driver], film=True)
