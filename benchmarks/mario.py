@@ -17,10 +17,11 @@ from coursekit.arena.match import play
 from coursekit.core.budget import Budget
 from coursekit.games import mario
 from coursekit.games.mario import rules
+from coursekit.games.mario.champion import CHAMPION
 from coursekit.games.mario.files import benchmark_names
 from coursekit.games.mario.generator import TYPES
 from coursekit.games.mario.layout import STATE
-from coursekit.games.mario.planner import CHAMPION, LUIGI, Planner, planning
+from coursekit.games.mario.planner import LUIGI, Planner, planning
 
 
 def one_level(agent, level):

@@ -20,6 +20,10 @@ class Budget:
     work: float = math.inf
     milliseconds: float = math.inf
 
+    def or_work(self, usual: float) -> "Budget":
+        """This budget, or an agent's usual work if it sets no limit at all."""
+        return Budget(work=usual) if self == Budget() else self
+
 
 class Meter:
     """Spends one budget, from the moment it is made."""

@@ -13,6 +13,10 @@ class _Module:
         setattr(self, attribute, value)  # so that the next use costs nothing
         return value
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An agent that is sent to another process takes along the globals that it names."""
+        return on_first_use, (self._name,)
+
 
 def on_first_use(module: str) -> Any:
     """A stand-in for the module, which imports it when something in it is first needed."""

@@ -121,6 +121,18 @@ class Scene:
         return poster.png(self), {"width": poster.display_width(self)}
 
 
+class Drawable:
+    """Something that has a scene, and so shows itself in a notebook."""
+
+    __slots__ = ()
+
+    def scene(self) -> Scene:
+        raise NotImplementedError
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.scene()._repr_png_()
+
+
 def shifted(shape: Shape, dx: float, dy: float) -> Shape:
     """The shape moved across and down. Tiles always lie at the origin."""
     if isinstance(shape, Line | Polygon):

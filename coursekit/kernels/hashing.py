@@ -1,4 +1,4 @@
-"""Hash keys, a table that holds them, and random numbers, which are the keys of a counter."""
+"""Hash keys, and a table that holds them."""
 
 from typing import Any
 
@@ -9,10 +9,8 @@ from coursekit.kernels.jit import kernel
 EMPTY = 0  # the mark of an unused slot, which no key may equal
 # The constants of SplitMix64, from Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators".
 GOLDEN, FIRST, SECOND = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
-FRACTION_BITS = 53
 
 Keys = Any  # an int64 array, with a power of two of slots, that the caller keeps from filling up
-Luck = Any  # an int64 array of one counter
 
 
 @kernel
@@ -40,16 +38,3 @@ def place_all(keys: Keys, newcomers: Any, slots: Any) -> None:
     for i, key in enumerate(newcomers):
         slots[i] = slot_of(keys, key)
         keys[slots[i]] = key
-
-
-@kernel
-def below(luck: Luck, n: int) -> int:
-    """A random one of 0 to n - 1."""
-    luck[0] += 1
-    return scramble(luck[0]) % n
-
-
-@kernel
-def fraction(luck: Luck) -> float:
-    """A random number from 0 up to 1."""
-    return below(luck, 1 << FRACTION_BITS) / (1 << FRACTION_BITS)

@@ -15,20 +15,24 @@ from coursekit.core.errors import InputError
 
 # What numba says, and what it means.
 ADVICE = {
-    r"Untyped global name '(\w+)'": "`{}` is not a number, an array or a function that can be "
-    "compiled. Move it "
-    "inside the function, or make it a tuple.",
+    r"Untyped global name '(\w+)'": (
+        "`{}` is not a number, an array or a function that can be compiled. "
+        "Move it inside the function, or make it a tuple."
+    ),
     r"name '(\w+)' is not defined": "`{}` is not defined.",
-    r"(?:Unknown attribute|^) ?'(\w+)'": "compiled code does not have `.{}` "
-    "there. It has only "
-    "the plain fields.",
-    r"yield in a closure|[Gg]enerator": "a generator expression cannot be compiled. Write a `for` "
-    "loop, or put it "
-    "in square brackets.",
-    r"Cannot unify|Can't unify|conversion from": "a variable, or the result, is not always the same kind of "
-    "thing. Make sure that every path gives a number.",
-    r"No implementation of function \w+\(<[\w "
-    r"-]+ '?([\w.]+)": "`{}` cannot be used on those values in compiled code.",
+    r"(?:Unknown attribute|^) ?'(\w+)'": (
+        "compiled code does not have `.{}` there. It has only the plain fields."
+    ),
+    r"yield in a closure|[Gg]enerator": (
+        "a generator expression cannot be compiled. Write a `for` loop, or put it in square brackets."
+    ),
+    r"Cannot unify|Can't unify|conversion from": (
+        "a variable, or the result, is not always the same kind of thing. "
+        "Make sure that every path gives a number."
+    ),
+    r"No implementation of function \w+\(<[\w -]+ '?([\w.]+)": (
+        "`{}` cannot be used on those values in compiled code."
+    ),
 }
 OTHERWISE = "this cannot be compiled. Keep to numbers, loops, `if`, `min`, `max`, `abs` and `math`."
 
@@ -97,6 +101,5 @@ def _explain(function: FunctionType, message: str) -> str:
         uses = (i for i in dis.get_instructions(function) if i.argval == field[1])
         line = next((use.positions.lineno or line for use in uses if use.positions), line)
     source = linecache.getline(file, line).strip()
-    return f"`{function.__name__}` cannot be compiled. At line {line}: {why}" + f"\n    {source}" * bool(
-        source
-    )
+    advice = f"`{function.__name__}` cannot be compiled. At line {line}: {why}"
+    return f"{advice}\n    {source}" if source else advice

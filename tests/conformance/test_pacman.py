@@ -5,15 +5,17 @@ import gzip
 import math
 from statistics import fmean, stdev
 
+import numba
 import numpy as np
 import pytest
 
 from coursekit.arena.series import load_game
 from coursekit.core.chance import Chance
-from coursekit.games.pacman import samples
-from coursekit.games.pacman.layout import LETTERS, NONE, OUT_OF, STATE
+from coursekit.games.pacman import rules, samples
+from coursekit.games.pacman.layout import GHOSTS, LETTERS, NONE, OUT_OF, STATE
 from coursekit.games.pacman.rules import SIDES
 from coursekit.games.pacman.state import unpack_team
+from coursekit.kernels.luck import below
 from tests.support import reference_files
 
 
@@ -68,6 +70,17 @@ def test_every_column_of_a_trace_and_the_sample_players_choices(file):
         assert columns(state).items() <= row.items(), row["tick"]
 
 
+@numba.njit(_nrt=False)
+def play_out(mazes, state, player, team, luck):
+    """One whole game between two sample players, from a state of zeros."""
+    rules.start(mazes, state)
+    while not state.over:
+        maze = mazes[state.position.level % len(mazes)]
+        hers = samples.pacman_request(maze, state, player, luck)
+        theirs = samples.ghost_requests(maze, state.position, team, luck)
+        rules.tick(mazes, state, hers, theirs, below(luck, OUT_OF * rules.SIDES**GHOSTS))
+
+
 @pytest.mark.parametrize("file", reference_files("pacman/baseline.csv"))
 def test_the_sample_players_mean_scores(file):
     mazes, luck = load_game("pacman", file.parent / "mazes").world.records, np.zeros(1, np.int64)
@@ -76,7 +89,7 @@ def test_the_sample_players_mean_scores(file):
         if None not in codes:
             states = np.zeros(400, STATE)
             for state in states:
-                samples.play_out(mazes, state, *codes, luck)
+                play_out(mazes, state, *codes, luck)
             scores = states["score"].tolist()
             error = math.hypot(float(row["stderr"]), stdev(scores) / math.sqrt(len(scores)))
             assert fmean(scores) == pytest.approx(float(row["mean"]), abs=3.5 * error), row

@@ -1,10 +1,13 @@
 """Bomberman, by the rules of the Codenjoy engine of February 2014."""
 
 from coursekit.core.agent import Agent, PerGame
+from coursekit.core.rehearsal import rehearse
 from coursekit.games.bomberman.article import article
 from coursekit.games.bomberman.baselines import blunderer
 from coursekit.games.bomberman.champion import champion
 from coursekit.games.bomberman.game import Bomberman
+
+__all__ = ["AGENTS", "Bomberman", "new_game", "warm_up"]
 
 new_game = Bomberman
 AGENTS: dict[str, Agent | PerGame] = {"random": blunderer, "article": article, "champion": champion}
@@ -12,11 +15,4 @@ AGENTS: dict[str, Agent | PerGame] = {"random": blunderer, "article": article, "
 
 def warm_up() -> None:
     """Compile the rules and the champion, or load them from the cache."""
-    from random import Random
-
-    from coursekit.core.budget import Budget
-    from coursekit.core.chance import Chance
-
-    game = Bomberman("size=7")
-    state = game.step(game.start(Chance([])), ["STOP"], Chance.seeded(0))
-    champion.make(Random(), Budget())(state.board())
+    rehearse(Bomberman("size=7"), champion)

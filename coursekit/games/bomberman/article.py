@@ -12,8 +12,9 @@ from coursekit.algorithms.search import astar, path_to, steps_along
 from coursekit.algorithms.trace import Watched
 from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget, Meter, OutOfBudget
+from coursekit.core.cells import steps_apart
 from coursekit.games.bomberman.files import read_board
-from coursekit.games.bomberman.hunt import Hunt, steps_apart
+from coursekit.games.bomberman.hunt import Hunt
 from coursekit.games.bomberman.scene import plan_overlay
 from coursekit.games.bomberman.state import State, still
 
@@ -82,7 +83,7 @@ def plan(start: State, weights: Weights, meter: Meter) -> list[tuple[str, State]
 
 @PerGame
 def article(rng: Random, budget: Budget) -> Agent:
-    budget = budget if budget != Budget() else Budget(work=EXPANSIONS)
+    budget = budget.or_work(EXPANSIONS)
 
     def agent(text: str) -> Decision | str:
         board = read_board(text)

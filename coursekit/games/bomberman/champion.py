@@ -9,9 +9,12 @@ from random import Random
 
 from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget
+from coursekit.core.lazy import on_first_use
 from coursekit.games.bomberman.memory import Memory
 from coursekit.games.bomberman.plans import HORIZON, Prices, sketch
 from coursekit.games.bomberman.threats import ESCAPE
+
+outlook = on_first_use(f"{__package__}.outlook")
 
 PATIENCE = 20  # ticks walled in with no safe bomb, before dying is the cheaper way out
 
@@ -20,8 +23,6 @@ def priced(prices: Prices) -> PerGame:
     """The champion, with other prices. A budget counts (tick, cell) pairs, and shortens the horizon."""
 
     def make(rng: Random, budget: Budget) -> Agent:
-        from coursekit.games.bomberman.outlook import Outlook  # the compiler is slow to import
-
         memory, idle = Memory(), 0
 
         def agent(text: str) -> Decision | str:
@@ -30,7 +31,7 @@ def priced(prices: Prices) -> PerGame:
             if board.hero is None:
                 return "STOP"
             horizon = int(min(HORIZON, max(ESCAPE, budget.work / board.size**2)))
-            plan = Outlook(board, memory.headings, prices, horizon).plan(board.hero, memory.reloading)
+            plan = outlook.Outlook(board, memory.headings, prices, horizon).plan(board.hero, memory.reloading)
             idle = idle + 1 if plan.bomb_tick is None and board.choppers and not memory.reloading else 0
             command = "ACT" if idle > PATIENCE else plan.commands[0]
             if command.startswith("ACT"):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from coursekit.core.cells import steps_apart
 from coursekit.core.chance import Chance
 from coursekit.core.game import Action, Game, Player
 from coursekit.core.scene import Scene
@@ -37,10 +38,10 @@ class Bomberman(Game[State]):
         board, far = self._board, self.settings.size - 2
         shown = [board.hero, *board.rivals, *[None] * files.MAX_HEROES][: self.settings.heroes]
         heroes: list[Cell] = []
-        for cell, (x, y) in zip(shown, [(1, 1), (far, far), (far, 1), (1, far)], strict=False):
+        for cell, corner in zip(shown, [(1, 1), (far, far), (far, 1), (1, far)], strict=False):
             cells = ((i, j) for i in range(board.size) for j in range(board.size))
             free = (c for c in cells if board.is_open(c) and c not in (*board.choppers, *shown, *heroes))
-            heroes.append(cell or min(free, key=lambda c: abs(c[0] - x) + abs(c[1] - y)))
+            heroes.append(cell or min(free, key=lambda c: steps_apart(c, corner)))
         return State.of(self.world, board, heroes)
 
     def to_move(self, state: State) -> tuple[Player, ...]:

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from coursekit.core.cells import steps_apart as steps_apart
 from coursekit.games.bomberman.files import MOVES, REACH, Board, Cell
 from coursekit.games.bomberman.state import State
 
 ACTIONS = (*MOVES, "ACT", "STOP")  # one thing at a time
-
-
-def steps_apart(a: Cell, b: Cell) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def blast(board: Board, bomb: Cell) -> set[Cell]:

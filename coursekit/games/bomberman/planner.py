@@ -73,9 +73,8 @@ def relax(
     """Offer each step from `cell` in tick t. One can stay on a bomb, but not step onto it."""
     for way in range(NOWHERE, -1, -1):
         ahead = beside(size, cell, way)
-        if (way == NOWHERE or (t > closed_until[ahead] and ahead != bomb)) and so_far + peril[ahead] < cost[
-            ahead
-        ]:
+        is_open = way == NOWHERE or (t > closed_until[ahead] and ahead != bomb)
+        if is_open and so_far + peril[ahead] < cost[ahead]:
             cost[ahead], came_by[ahead] = so_far + peril[ahead], way
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from coursekit.core.cells import centre
 from coursekit.core.palette import FLOOR, GREEN, MIST, NIGHT, ORANGE, PINK, SKY, SLATE, WHITE, YELLOW
 from coursekit.core.scene import Circle, Line, Point, Polygon, Rect, Scene, Shape, Text, Tiles
 from coursekit.games.bomberman.files import EMPTY, WALL, Board, Cell, rows_of
@@ -52,10 +53,6 @@ def _scenery(
 def _ground(size: int, walls: frozenset[Cell]) -> Shape:
     rows = tuple(rows_of(str(Board(size, walls))))
     return Tiles(rows, ((EMPTY, FLOOR), (WALL, PILLAR)), stroke=NIGHT, thickness=0.05)
-
-
-def centre(cell: Cell) -> Point:
-    return cell[0] + 0.5, cell[1] + 0.5
 
 
 @lru_cache(maxsize=4096)

@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.cells import steps_apart
 from coursekit.core.chance import Chance
 from coursekit.core.errors import InputError
+from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Scene
 from coursekit.games.bomberman import files, layout
 from coursekit.games.bomberman.files import COMMANDS, Board, Cell, Settings, read_command
+
+rules = on_first_use(f"{__package__}.rules")
 
 EVENT_NAMES = ("wall", "chopper", "kill", "death")  # as the original engine calls them
 USUAL_DRAWS = 64
@@ -77,14 +81,12 @@ class State:
         return self.step([command] + ["STOP"] * (self.world.heroes - 1), None)
 
     def step(self, commands: Sequence[str], chance: Chance | None) -> "State":
-        from coursekit.games.bomberman.rules import tick  # the compiler is slow to import
-
         numbers = np.array([COMMANDS.index(c if c in COMMANDS else read_command(c)) for c in commands])
         wanted = USUAL_DRAWS
         while True:
             draws = np.array(chance.peek(wanted), np.int64) if chance else NO_DRAWS
             copy = np.frombuffer(bytearray(self.data), layout.STATE)
-            used = tick(self.world.record, copy, numbers, draws)
+            used = rules.tick(self.world.record, copy, numbers, draws)
             if used <= len(draws):
                 if chance:
                     chance.take(used)
@@ -217,7 +219,7 @@ def still(board: Board | str) -> State:
     board = files.read_board(board) if isinstance(board, str) else board
     if (hero := board.hero) is None:
         raise InputError("This board has no living hero to plan for.")
-    rivals = sorted(board.rivals, key=lambda cell: abs(cell[0] - hero[0]) + abs(cell[1] - hero[1]))
+    rivals = sorted(board.rivals, key=lambda cell: steps_apart(cell, hero))
     heroes = [hero, *rivals[: files.MAX_HEROES - 1]]
     return State.of(_still_world(board.size, board.walls, len(heroes)), board, heroes)
 

@@ -9,9 +9,7 @@ from coursekit.games.bomberman.files import FUSE, MOVES, Board, Cell
 from coursekit.games.bomberman.hunt import blast
 
 Heading = tuple[int, int] | None  # the last step, if it is known
-Belief = Mapping[
-    tuple[Cell, Heading], float
-]  # the chance of each (cell, heading), added up over the choppers
+Belief = Mapping[tuple[Cell, Heading], float]  # the chance of each, added up over the choppers
 Risks = Sequence[Mapping[Cell, float]]  # risks[t][cell]: the chance of dying there in tick t + 1
 
 KEEPS_GOING = 0.8

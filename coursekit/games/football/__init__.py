@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from coursekit.core.agent import PerGame
+from coursekit.core.rehearsal import rehearse
 from coursekit.games.football.baselines import POLICIES, as_agent
 from coursekit.games.football.champion import champion, thinking
 from coursekit.games.football.game import Football
@@ -18,7 +19,7 @@ AGENTS |= {"minimax": minimax, "champion": champion}
 
 def load_agent(path: Path) -> PerGame:
     """The player in a file that `coursekit train football` wrote."""
-    from coursekit.games.football import qtable, stored
+    from coursekit.games.football import qtable, stored  # the compiler is slow to import
 
     learner = stored.load(path)
     return learner.agent if isinstance(learner, qtable.QTable) else thinking(learner)
@@ -26,12 +27,9 @@ def load_agent(path: Path) -> PerGame:
 
 def warm_up() -> None:
     """Compile the rules, the searches and the tables, or load them from the cache."""
-    from random import Random
-
-    from coursekit.core.budget import Budget
     from coursekit.games.football.qtable import QTable
 
-    for player in (minimax, champion):
-        player.make(Random(), Budget(work=10))(Pitch().kickoff())
-    QTable().train("simple", 1)
-    QTable().learn_from(Pitch().kickoff().play("000000"))
+    rehearse(Football(), minimax, champion)
+    table = QTable()
+    table.train("simple", 1)
+    table.learn_from(Pitch().kickoff().play("000000"))

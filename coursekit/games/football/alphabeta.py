@@ -10,12 +10,12 @@ import numpy as np
 
 from coursekit.games.football.layout import BLUE, FLOOD, LOWEST, NOBODY
 from coursekit.games.football.rules import Pitch, Position, draw, erase, spread
+from coursekit.kernels.bounds import bound_of, settles
 from coursekit.kernels.hashing import scramble
 from coursekit.kernels.jit import kernel, whole
 
 WON, UNBOUNDED = 1000, 10_000  # a win is worth more the more depth is left, so that it is not put off
 NO_MOVE = 8
-EXACT, AT_LEAST, AT_MOST = range(3)
 
 ENTRY = np.dtype(
     [("key", np.int64), ("value", np.int32), ("depth", np.int16), ("bound", np.int8), ("move", np.int8)]
@@ -56,7 +56,7 @@ def search(
     """The value for the player to move, with `depth` turns to go including this one."""
     entry, mover = table[key & (len(table) - 1)], position.player
     favourite = entry.move if entry.key == key and key else NO_MOVE
-    if favourite != NO_MOVE and entry.depth == depth and _settles(entry, alpha, beta):
+    if favourite != NO_MOVE and entry.depth == depth and settles(entry, alpha, beta):
         work.move = favourite
         return int(entry.value)
     here, untried = position.ball, whole(position.free[position.ball])
@@ -84,16 +84,9 @@ def search(
         if value > best:
             best, best_move = value, move
     entry.key, entry.value, entry.depth, entry.move = key, best, depth, best_move
-    entry.bound = AT_LEAST if best >= beta else AT_MOST if best <= alpha else EXACT
+    entry.bound = bound_of(best, alpha, beta)
     work.move = best_move
     return best
-
-
-@kernel
-def _settles(entry: Any, alpha: int, beta: int) -> bool:
-    return bool(
-        entry.bound == EXACT or (entry.value >= beta if entry.bound == AT_LEAST else entry.value <= alpha)
-    )
 
 
 @kernel

@@ -1,6 +1,5 @@
 """The strongest player: a network that taught itself by self-play, inside a best-first search."""
 
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -34,7 +33,7 @@ def thinking(learner: "ValueNetwork | None" = None, work: int = WORK) -> PerGame
     def make(rng: Random, budget: Budget) -> Agent:
         from coursekit.games.football.thinker import Thinker, whimsical
 
-        brain, allowance = learner or trained(), replace(budget, work=work) if budget == Budget() else budget
+        brain, allowance = learner or trained(), budget.or_work(work)
         thinker, stand_in = Thinker(brain.pitch, brain.network), cache(lambda: minimax.make(rng, budget))
 
         def agent(state: State) -> Decision | int:

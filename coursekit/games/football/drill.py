@@ -21,8 +21,9 @@ from coursekit.games.football.layout import (
     POSITION,
 )
 from coursekit.games.football.rules import Pitch, Position, draw
-from coursekit.kernels.hashing import EMPTY, Luck, below, fraction, scramble, slot_of
+from coursekit.kernels.hashing import EMPTY, scramble, slot_of
 from coursekit.kernels.jit import kernel, whole
+from coursekit.kernels.luck import Luck, below, fraction
 
 SEQUENCE, LOCAL, FOLDED = range(3)
 RANDOM, SIMPLE, NOISY = range(3)

@@ -5,7 +5,6 @@ Of the two ways to do that, it rewards *retreat*. Jacek Dermont found that this 
 
 import contextlib
 import math
-from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -13,9 +12,12 @@ import numpy as np
 
 from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget, Meter, OutOfBudget
+from coursekit.core.lazy import on_first_use
 from coursekit.games.football import scene
 from coursekit.games.football.baselines import careful_move
 from coursekit.games.football.state import State
+
+alphabeta = on_first_use(f"{__package__}.alphabeta")
 
 ADVANCE, RETREAT = 1, -1
 WORK = 360_000  # segments drawn in one turn's search: about 50 ms
@@ -33,9 +35,7 @@ class Plan(NamedTuple):
 
 class Searcher:
     def __init__(self, forward: int = RETREAT, salt: int = 0, slots: int = SLOTS) -> None:
-        from coursekit.games.football import alphabeta  # the compiler is slow to import
-
-        self.kernels, self.table = alphabeta, np.zeros(slots, alphabeta.ENTRY)
+        self.table = np.zeros(slots, alphabeta.ENTRY)
         self.work = np.zeros(1, alphabeta.WORK)[0]
         self.work["forward"], self.work["salt"] = forward, salt
 
@@ -52,21 +52,21 @@ class Searcher:
         while end.moves and end.player == state.player:
             self._search(end, depth, meter)  # the table usually knows already
             end = end.after(self.work["move"])
-        outcome = (value >= self.kernels.WON) - (value <= -self.kernels.WON)
+        outcome = (value >= alphabeta.WON) - (value <= -alphabeta.WON)
         return Plan(end.history[len(state.history) :], value, depth, outcome)
 
     def _search(self, state: State, depth: int, meter: Meter) -> int:
-        pitch, position, limit = state.pitch.record, state.position(), self.kernels.UNBOUNDED
-        key = self.kernels.key_of(pitch, position)
+        pitch, position, limit = state.pitch.record, state.position(), alphabeta.UNBOUNDED
+        key = alphabeta.key_of(pitch, position)
         ration = FIRST_SLICE
         while meter.work_left >= 1:
             self.work["left"] = allowed = int(min(ration, meter.work_left))
-            value = self.kernels.search(pitch, position, self.table, self.work, key, depth, -limit, limit)
+            value = alphabeta.search(pitch, position, self.table, self.work, key, depth, -limit, limit)
             used = allowed - max(0, int(self.work["left"]))
             self.spent += used
             meter.spend(used)
             if self.work["left"] >= 0:
-                return value
+                return int(value)
             ration = min(2 * ration, LAST_SLICE)  # a crowded table forgets some of each attempt
         raise OutOfBudget
 
@@ -76,7 +76,7 @@ def searching(forward: int = RETREAT, depth: float = math.inf) -> PerGame:
 
     def make(rng: Random, budget: Budget) -> Agent:
         searcher = Searcher(forward, rng.getrandbits(32))
-        budget = replace(budget, work=WORK) if budget == Budget() else budget
+        budget = budget.or_work(WORK)
         rests: dict[str, str] = {}  # for each history along the planned turn, what is left of it
 
         def agent(state: State) -> Decision | int:

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from coursekit.core.errors import InputError
-from coursekit.core.scene import Scene
+from coursekit.core.lazy import on_first_use
+from coursekit.core.scene import Drawable, Scene
 from coursekit.games.football import layout
 from coursekit.games.football.layout import BLUE, DIRECTIONS, DX, DY, NOBODY, ORANGE, POSITION
+
+rules = on_first_use(f"{__package__}.rules")
 
 Point = tuple[int, int]  # (x, y) from the top left corner. The backs of the goals are rows -1 and height + 1
 Direction = int
@@ -21,13 +23,6 @@ Direction = int
 PLAYERS = ("blue", "orange")
 PLAYER_AT, WINNER_AT, FREE_AT = (POSITION.fields[name][1] for name in ("player", "winner", "free"))  # type: ignore[index]
 TURNED, MIRRORED = str.maketrans("01234567", "45670123"), str.maketrans("01234567", "07654321")
-
-
-@cache
-def _rules() -> ModuleType:
-    from coursekit.games.football import rules  # the compiler is slow to import
-
-    return rules
 
 
 def step(point: Point, direction: Direction) -> Point:
@@ -89,7 +84,7 @@ class Pitch:
         return State(self, position.tobytes(), player, "")
 
 
-class State:
+class State(Drawable):
     """Two states are equal if the lines, the ball and the mover are, in whatever order they came about."""
 
     __slots__ = ("data", "history", "pitch", "starter")
@@ -150,7 +145,7 @@ class State:
             why = f"the free directions are {self.moves}" if self.moves else "the game is over"
             raise InputError(f"{move!r:.40} is not a move from {self.ball}: {why}.")
         position = self.position()
-        _rules().draw(self.pitch.record, position, move := int(move))
+        rules.draw(self.pitch.record, position, move := int(move))
         return State(self.pitch, position.tobytes(), self.starter, self.history + "01234567"[move])
 
     def play(self, digits: str) -> "State":
@@ -168,7 +163,7 @@ class State:
     def can_score(self) -> bool:
         """Whether the player to move can reach the goal in this turn."""
         flood = np.empty(1, layout.FLOOD)[0]
-        return self.winner is None and bool(_rules().spread(self.pitch.record, self.position(), flood, 1))
+        return self.winner is None and bool(rules.spread(self.pitch.record, self.position(), flood, 1))
 
     def reach(self) -> dict[Point, str]:
         """Each point that the ball can get to in this turn, and a shortest way there."""
@@ -232,6 +227,3 @@ class State:
         from coursekit.games.football import scene
 
         return scene.draw(self)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.scene()._repr_png_()

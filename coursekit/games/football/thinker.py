@@ -46,11 +46,6 @@ class Thinker:
         self.work["ones"] = 1
         self.nodes = np.zeros(0, tree.NODE)
 
-    def glance(self, state: State) -> float:
-        """The value for blue with no search, from -1 to 1."""
-        value = tree.evaluate(self.pitch.record, state.position(), self.network, self.work, 0)
-        return max(-1.0, min(1.0, value))
-
     def think(self, state: State, budget: Budget) -> list[Option]:
         """Every move, the best first. Work is counted in leaves expanded, of which the first is free."""
         steps, root = int(max(1, min(budget.work, MAX_STEPS))), state.position()

@@ -5,6 +5,7 @@ from random import Random
 
 from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget
+from coursekit.core.cells import steps_apart as steps_apart
 from coursekit.games.gems.rules import MOVES, Cell, View
 from coursekit.games.gems.scene import plan_overlay
 
@@ -20,10 +21,6 @@ def towards(me: Cell, gem: Cell) -> str:
     if abs(dx) > abs(dy):
         return "right" if dx > 0 else "left"
     return "down" if dy > 0 else "up"
-
-
-def steps_apart(a: Cell, b: Cell) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def steered_by(steer: Callable[[Cell, Cell], str]) -> Agent:

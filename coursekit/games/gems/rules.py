@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from coursekit.core.cells import Cell as Cell
 from coursekit.core.chance import Chance
-
-Cell = tuple[int, int]  # (x, y), from the top left
 
 MOVES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0), "stay": (0, 0)}
 GEMS, TARGET = 3, 10

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from coursekit.core.cells import centre
 from coursekit.core.palette import FLOOR, MIST, NIGHT, ORANGE, SKY, SLATE, WHITE, YELLOW
 from coursekit.core.scene import Circle, Line, Polygon, Rect, Scene, Shape, Text, Tiles
 from coursekit.games.gems.rules import Cell, State
@@ -27,7 +28,7 @@ def gem(cell: Cell) -> list[Shape]:
         return tuple((cell[0] + x, cell[1] + y) for x, y in corners)
 
     return [
-        Circle(cell[0] + 0.5, cell[1] + 0.5, 0.46, fill=YELLOW, alpha=0.12),
+        Circle(*centre(cell), 0.46, fill=YELLOW, alpha=0.12),
         Polygon(outline((0.34, 0.26), (0.66, 0.26), (0.8, 0.44), (0.5, 0.8), (0.2, 0.44)), fill=YELLOW),
         Polygon(outline((0.38, 0.44), (0.5, 0.26), (0.62, 0.44), (0.5, 0.8)), fill=WHITE),
     ]
@@ -47,8 +48,8 @@ def robot(cell: Cell, player: int) -> list[Shape]:
 
 
 def plan_overlay(path: Sequence[Cell], searched: Iterable[Cell] = ()) -> list[Shape]:
-    dots = [Circle(x + 0.5, y + 0.5, 0.07, fill=SKY, alpha=0.55, layer="cells searched") for x, y in searched]
-    points = tuple((x + 0.5, y + 0.5) for x, y in path)
+    dots = [Circle(*centre(cell), 0.07, fill=SKY, alpha=0.55, layer="cells searched") for cell in searched]
+    points = tuple(map(centre, path))
     return [*dots, Line(points, dashed=True, stroke=WHITE, thickness=0.1, layer="plan")]
 
 

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from coursekit.core.agent import Agent, PerGame
+from coursekit.core.rehearsal import rehearse
 from coursekit.games.mario.baselines import forward, masher, reflex
+from coursekit.games.mario.champion import champion
 from coursekit.games.mario.game import Mario
-from coursekit.games.mario.planner import champion, luigi
+from coursekit.games.mario.planner import luigi
 from coursekit.games.mario.selector import always, nearest_first, selecting
 
 __all__ = ["AGENTS", "Mario", "load_agent", "new_game", "selecting", "warm_up"]
@@ -41,10 +43,4 @@ AGENTS: dict[str, Agent | PerGame] = {
 
 def warm_up() -> None:
     """Compile the rules and the planners, or load them from the cache."""
-    from random import Random
-
-    from coursekit.core.budget import Budget
-
-    planner, seen = champion.make(Random(), Budget()), Mario().level.start().observe()
-    planner(seen)
-    planner(seen)
+    rehearse(Mario(), champion)

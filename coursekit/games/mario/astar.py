@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.games.mario.layout import DEAD, JUMP, LEFT, MAX_COLUMNS, NOBODY, RIGHT, RUN
-from coursekit.games.mario.physics import COAST, FRICTION, RUN_PUSH, TOP_SPEED
-from coursekit.games.mario.rebuild import Mind
+from coursekit.games.mario.layout import DEAD, JUMP, LEFT, NOBODY, RIGHT, RUN
+from coursekit.games.mario.physics import COAST, FRICTION, RUN_PUSH, TOP_SPEED, WALK_PUSH
+from coursekit.games.mario.rebuild import Mind, is_in_gap
 from coursekit.games.mario.rules import copy, tick
-from coursekit.games.mario.terrain import State, cell_of
+from coursekit.games.mario.terrain import State
 from coursekit.kernels.hashing import scramble
 from coursekit.kernels.heap import pop, push
 from coursekit.kernels.jit import kernel, whole
@@ -149,7 +149,7 @@ def _add_child(search: Search, number: int, buttons: int) -> int:
     leaps = buttons & JUMP != 0 and core.may_jump != 0
     child.poise = parent.poise + settings.leap * leaps + settings.air * (not core.mario.grounded)
     way = whole(buttons & RIGHT != 0) - whole(buttons & LEFT != 0)
-    speed = parent.vx + way * (RUN_PUSH if buttons & RUN else RUN_PUSH / 2)
+    speed = parent.vx + way * (RUN_PUSH if buttons & RUN else WALK_PUSH)
     child.x, child.vx, child.world = parent.x + speed, speed * FRICTION, NOBODY
     child.revisited = False
     work.nodes += 1
@@ -166,15 +166,13 @@ def _simulate(mind: Mind, search: Search, number: int) -> None:
     node.x, node.y, node.vx = state.core.mario.x, state.core.mario.y, state.core.mario.vx
     if state.core.hits > before.core.hits:
         node.penalty += work.settings.hits[before.core.mode]
-    if _is_in_gap(mind, state) and not (nodes[node.parent].ticks and _is_in_gap(mind, before)):
+    if _is_falling_in(mind, state) and not (nodes[node.parent].ticks and _is_falling_in(mind, before)):
         node.penalty += work.settings.gap
 
 
 @kernel
-def _is_in_gap(mind: Mind, state: State) -> bool:
-    mario = state.core.mario
-    rim = mind.rim[min(cell_of(mario.x), MAX_COLUMNS - 1)]
-    return bool(rim > 0 and mario.y > rim and mario.vy > 0 and not mario.grounded)
+def _is_falling_in(mind: Mind, state: State) -> bool:
+    return is_in_gap(mind, state) and state.core.mario.vy > 0
 
 
 @kernel

@@ -1,5 +1,6 @@
 """How everything but Mario appears and moves, compiled."""
 
+from coursekit.games.mario import physics
 from coursekit.games.mario.layout import (
     ALIVE,
     BULLET,
@@ -28,7 +29,7 @@ from coursekit.games.mario.terrain import (
 )
 from coursekit.kernels.jit import kernel, single, whole
 
-FRICTION, AIR_DRAG, WING_DRAG = single(0.89), single(0.85), single(0.95)
+FRICTION, AIR_DRAG, WING_DRAG = single(physics.FRICTION), single(0.85), single(0.95)
 WALKING, SLIDING, FLYING, THROWN = single(1.75), single(11), single(4), single(8)
 RISING_TICKS, HIDING_TICKS, CANNON_PERIOD, PIRANHA_HEAD_START = 9, 40, 100, 5
 

@@ -3,7 +3,7 @@
 In each tick the engine pushes, moves, and only then applies friction.
 """
 
-RUN_PUSH, FRICTION = 1.2, 0.89
+WALK_PUSH, RUN_PUSH, FRICTION = 0.6, 1.2, 0.89
 COAST = 1 / (1 - FRICTION)  # 9.0909: how far each unit of speed carries him, in the end
 TOP_SPEED = RUN_PUSH * COAST  # 10.909 pixels a tick
 

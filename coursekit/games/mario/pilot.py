@@ -11,7 +11,7 @@ import numpy as np
 
 from coursekit.games.mario import layout, strategies
 from coursekit.games.mario.layout import ALIVE, CELL, DEAD, MAX_COLUMNS, NOBODY, ROWS, STATE, VIEW
-from coursekit.games.mario.rebuild import MIND, map_tiles, match_enemies, mend_mario
+from coursekit.games.mario.rebuild import MIND, Sighting, catch_up, start_mind
 from coursekit.games.mario.rules import copy, tick
 from coursekit.games.mario.search import MAX_NODES, MAX_TICKS, STRIDE, Tree, begin, search
 from coursekit.games.mario.strategies import COIN, ENEMY, MAX_STRATEGIES, SPEED, Senses
@@ -63,26 +63,17 @@ has_kill, ticks_to_stomp = kernel(strategies.has_kill), kernel(strategies.ticks_
 
 def new_pilot(x: float, y: float, mode: int, allowance: float) -> Pilot:
     pilot = np.zeros(1, PILOT)[0]
-    level, core = pilot["mind"]["level"], pilot["mind"]["state"]["core"]
-    level["width"], level["exit_x"] = MAX_COLUMNS, CELL * MAX_COLUMNS
-    core["mario"]["x"], core["mario"]["y"], core["mario"]["vy"], core["mario"]["facing"] = x, y, 3, 1
-    core["mode"], core["world_tick"] = mode, 1
+    start_mind(pilot["mind"], x, y, mode)
+    pilot["pressed"] = NOBODY
     pilot["allowance"], pilot["bank"] = min(allowance, MAX_BANK), min(20 * allowance, MAX_BANK)
     return pilot
 
 
 @kernel
-def perceive(
-    pilot: Pilot, x: float, y: float, mode: int, on_ground: bool, may_jump: bool, tiles: Any, enemies: Any
-) -> None:
+def perceive(pilot: Pilot, sighting: Sighting) -> None:
     """Take in an observation, which is all that he is ever told."""
     mind = pilot.mind
-    copy(mind.state, mind.before)
-    if pilot.ticks:
-        tick(mind.level, mind.state, pilot.pressed)
-    map_tiles(mind, x, y, tiles)
-    mend_mario(mind, x, y, mode, on_ground, may_jump)
-    match_enemies(mind, enemies)
+    catch_up(mind, pilot.pressed, sighting)
     copy(mind.state, pilot.spare)
     for step in range(pilot.plan.step, pilot.plan.length):  # rehearse what is left of the plan
         tick(mind.level, pilot.spare, pilot.plan.buttons[step])

@@ -1,4 +1,4 @@
-"""The two planners. Each sees only the competition's observation, and plans afresh in every tick."""
+"""Luigi, and the settings that make other planners of him. He sees only the competition's observation."""
 
 import math
 from dataclasses import dataclass
@@ -10,10 +10,15 @@ import numpy as np
 from coursekit.core.agent import Decision, PerGame
 from coursekit.core.budget import Budget, Meter
 from coursekit.core.errors import InputError
+from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Point, Shape
 from coursekit.games.mario import layout, scene
-from coursekit.games.mario.layout import DOWN, JUMP, LEFT, NOBODY, RIGHT, RUN
+from coursekit.games.mario.layout import JUMP, LEFT, NOBODY, RIGHT, RUN
 from coursekit.games.mario.observation import Observation
+
+astar = on_first_use(f"{__package__}.astar")
+heap = on_first_use("coursekit.kernels.heap")
+rebuild = on_first_use(f"{__package__}.rebuild")
 
 MAX_WORLDS, SLICE = 40_000, 2000  # simulations in one search, and between looks at the clock
 SHOWN_NODES = 160
@@ -22,7 +27,7 @@ SHOWN_NODES = 160
 SETBACK, PREMIUM, HEDGE_WORK = 3, 0.05, 1500
 
 
-def _with_jumps(*moves: int) -> tuple[int, ...]:
+def with_jumps(*moves: int) -> tuple[int, ...]:
     return tuple(move | jump for move in moves for jump in (0, JUMP))
 
 
@@ -45,7 +50,7 @@ class Settings:
     air: float = 0  # and of each tick in the air, where he cannot answer what comes into view
     walls: tuple[int, ...] = ()  # heights of walls to imagine just out of sight, until a path clears one
     by_velocity: bool = False  # nodes are the same only if their velocities and jumps are alike too
-    moves: tuple[int, ...] = _with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, LEFT, 0)
+    moves: tuple[int, ...] = with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, LEFT, 0)
 
     def __post_init__(self) -> None:
         numbers = [n for value in vars(self).values() for n in np.ravel(value).tolist()]
@@ -58,33 +63,17 @@ class Settings:
 
 
 LUIGI = Settings()
-CHAMPION = Settings(
-    bias=0.93,
-    space=2,
-    time=3,
-    hits=(3000, 1000, 500),
-    by_velocity=True,
-    air=0.01,
-    walls=(5, 4),
-    leap=0.15,
-    reach=250,
-    moves=(*_with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, RUN), DOWN | RUN),
-)
 
 
 class Planner:
     def __init__(self, settings: Settings, budget: Budget) -> None:
-        from coursekit.games.mario import astar, rebuild, rules  # the compiler is slow to import
-        from coursekit.kernels.heap import ENTRY
-
-        self.astar, self.rebuild, self.rules, self.settings = astar, rebuild, rules, settings
-        self.allowance = settings.work if budget == Budget() else budget.work
+        self.settings, self.allowance = settings, budget.or_work(settings.work).work
         self.milliseconds, self.saved_milliseconds = budget.milliseconds, 0.0
         self.work_left, self.simulations = 0.0, 0
         self.mind, self.work, self.pressed = np.zeros(1, rebuild.MIND)[0], np.zeros(1, astar.WORK)[0], NOBODY
         self.nodes = np.empty(6 * MAX_WORLDS, astar.NODE)
         worlds = np.empty(MAX_WORLDS + 2 * astar.MAX_MOVES, layout.STATE)
-        self.search = self.work, self.nodes, worlds, np.empty(len(self.nodes), ENTRY)
+        self.search = self.work, self.nodes, worlds, np.empty(len(self.nodes), heap.ENTRY)
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
@@ -109,41 +98,30 @@ class Planner:
 
     def hedged(self, path: Any) -> Any:
         """If there is one, a path that is just as fast and would also clear a wall that is out of sight."""
-        ceiling = self.astar.cost_of(path[-1]) + PREMIUM
+        ceiling = astar.cost_of(path[-1]) + PREMIUM
         for height in self.settings.walls:
-            self.rebuild.imagine_wall(self.mind, SETBACK, height)
+            rebuild.imagine_wall(self.mind, SETBACK, height)
             safer, arrived = self.search_for(ceiling, HEDGE_WORK)
             if arrived:
                 return safer
         return path
 
     def synchronise(self, seen: Observation) -> None:
-        """Imagine the tick that has just passed, and then mend the result."""
-        mind, x, y = self.mind, seen.x, seen.y
-        level, state = mind["level"], mind["state"]
         if self.pressed == NOBODY:
-            level["width"], level["exit_x"] = layout.MAX_COLUMNS, layout.CELL * layout.MAX_COLUMNS
-            core, mario = state["core"], state["core"]["mario"]
-            mario["x"], mario["y"], mario["vy"], mario["facing"] = x, y, 3, 1
-            core["mode"], core["world_tick"] = seen.mode, 1
-        self.rules.copy(state, mind["before"])
-        if self.pressed != NOBODY:
-            self.rules.tick(level, state, self.pressed)
-        self.rebuild.map_tiles(mind, x, y, seen.tiles(detail=0))
-        self.rebuild.mend_mario(mind, x, y, seen.mode, seen.on_ground, seen.may_jump)
-        self.rebuild.match_enemies(mind, np.array(seen.enemies, np.float32).reshape(-1, 3))
+            rebuild.start_mind(self.mind, seen.x, seen.y, seen.mode)
+        rebuild.catch_up(self.mind, self.pressed, rebuild.sighting_of(seen))
 
     def search_for(self, ceiling: float, most: int) -> tuple[Any, bool]:
         """The nodes of the best path, and whether it reaches the goal."""
         limit = int(max(1, min(self.work_left, most)))
-        self.astar.begin(self.mind, self.search, ceiling)
+        astar.begin(self.mind, self.search, ceiling)
         for allowed in range(SLICE, limit + SLICE, SLICE):
-            self.astar.run(self.mind, self.search, min(allowed, limit))
-            if self.work["outcome"] != self.astar.SEARCHING or self.meter.milliseconds_left() < 0:
+            astar.run(self.mind, self.search, min(allowed, limit))
+            if self.work["outcome"] != astar.SEARCHING or self.meter.milliseconds_left() < 0:
                 break
         used = int(self.work["worlds"]) - 1
         self.simulations, self.work_left = self.simulations + used, max(0, self.work_left - used)
-        return self.nodes[self.path_to(int(self.work["best"]))], self.work["outcome"] == self.astar.ARRIVED
+        return self.nodes[self.path_to(int(self.work["best"]))], self.work["outcome"] == astar.ARRIVED
 
     def path_to(self, node: int) -> list[int]:
         parents, path = self.nodes["parent"], [node]
@@ -171,4 +149,4 @@ def planning(settings: Settings) -> PerGame:
     return PerGame(make)
 
 
-luigi, champion = planning(LUIGI), planning(CHAMPION)
+luigi = planning(LUIGI)

@@ -33,6 +33,7 @@ from coursekit.games.mario.layout import (
     MAX_COLUMNS,
     MUSHROOM,
     MUZZLE,
+    NOBODY,
     PIRANHA,
     PLATFORM,
     ROWS,
@@ -42,8 +43,9 @@ from coursekit.games.mario.layout import (
     STATE,
     VIEW,
 )
-from coursekit.games.mario.rules import GRAVITY, settle
-from coursekit.games.mario.terrain import Body, cell_of, create
+from coursekit.games.mario.observation import Observation
+from coursekit.games.mario.rules import GRAVITY, copy, settle, tick
+from coursekit.games.mario.terrain import Body, State, cell_of, create
 from coursekit.kernels.jit import kernel, single, whole
 
 GUESSED_COLUMNS, WIDEST_GAP = 24, 3
@@ -65,6 +67,33 @@ MIND = np.dtype(
     ]
 )
 Mind = Any
+Sighting = tuple[float, float, int, bool, bool, Any, Any]
+
+
+def sighting_of(seen: Observation) -> Sighting:
+    """An observation, as compiled code takes it."""
+    enemies = np.array(seen.enemies, np.float32).reshape(-1, 3)
+    return seen.x, seen.y, seen.mode, seen.on_ground, seen.may_jump, seen.tiles(detail=0), enemies
+
+
+def start_mind(mind: Mind, x: float, y: float, mode: int) -> None:
+    """Fill in a mind of zeros, with Mario as he is after the idle first tick."""
+    level, core, mario = mind["level"], mind["state"]["core"], mind["state"]["core"]["mario"]
+    level["width"], level["exit_x"] = MAX_COLUMNS, CELL * MAX_COLUMNS
+    mario["x"], mario["y"], mario["vy"], mario["facing"] = x, y, GRAVITY, 1
+    core["mode"], core["world_tick"] = mode, 1
+
+
+@kernel
+def catch_up(mind: Mind, pressed: int, sighting: Sighting) -> None:
+    """Imagine the tick that has just passed, unless `pressed` is NOBODY, and then mend the result."""
+    x, y, mode, on_ground, may_jump, tiles, enemies = sighting
+    copy(mind.state, mind.before)
+    if pressed != NOBODY:
+        tick(mind.level, mind.state, pressed)
+    map_tiles(mind, x, y, tiles)
+    mend_mario(mind, x, y, mode, on_ground, may_jump)
+    match_enemies(mind, enemies)
 
 
 @kernel
@@ -188,6 +217,13 @@ def _welcome(mind: Mind, kind: int, x: float, y: float) -> None:
         ]
         body.vy, body.age = 0 if kind == BULLET else 0.6 if body.winged else 2, 1
     body.x, body.y = x, y
+
+
+@kernel
+def is_in_gap(mind: Mind, state: State) -> bool:
+    mario = state.core.mario
+    rim = mind.rim[min(cell_of(mario.x), MAX_COLUMNS - 1)]
+    return bool(rim > 0 and mario.y > rim and not mario.grounded)
 
 
 @kernel

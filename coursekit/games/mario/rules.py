@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from coursekit.games.mario import physics
 from coursekit.games.mario.bodies import AIR_DRAG, FRICTION, move, spawn
 from coursekit.games.mario.contacts import JUMP_PUSH, attack, touch
 from coursekit.games.mario.layout import (
@@ -39,7 +40,7 @@ from coursekit.games.mario.terrain import (
 )
 from coursekit.kernels.jit import kernel, single, whole
 
-WALK_PUSH, RUN_PUSH, GRAVITY = single(0.6), single(1.2), single(3)
+WALK_PUSH, RUN_PUSH, GRAVITY = single(physics.WALK_PUSH), single(physics.RUN_PUSH), single(3)
 JUMP_TICKS, WALL_JUMP_TICKS, MAX_FIREBALLS = 7, 6, 2
 OFF_SCREEN, BOTTOM, PIT = 64, 240, 256
 

@@ -16,16 +16,14 @@ from coursekit.games.mario.layout import (
     DEAD,
     JUMP,
     LEFT,
-    MAX_COLUMNS,
     NOBODY,
     RIGHT,
     RUN,
     STATE,
 )
-from coursekit.games.mario.rebuild import Mind
+from coursekit.games.mario.rebuild import Mind, is_in_gap
 from coursekit.games.mario.rules import copy, tick
 from coursekit.games.mario.strategies import Node
-from coursekit.games.mario.terrain import State, cell_of
 from coursekit.kernels.hashing import scramble
 from coursekit.kernels.heap import ENTRY, pop, push
 from coursekit.kernels.jit import kernel, whole
@@ -143,7 +141,7 @@ def _add_child(mind: Mind, tree: Tree, number: int, buttons: int, stride: int) -
     child, state = tree.nodes[tree.size], tree.worlds[tree.size]
     child.parent, child.buttons, child.ticks = number, buttons, parent.ticks + stride
     child.harm = parent.harm + HIT * (state.core.hits - before.core.hits)
-    child.harm += GAP * (_is_in_gap(mind, state) and not (number and _is_in_gap(mind, before)))
+    child.harm += GAP * (is_in_gap(mind, state) and not (number and is_in_gap(mind, before)))
     _describe(tree, tree.size, parent.x + parent.dx, parent.y + parent.dy)
     tree.size += state.core.status != DEAD
 
@@ -174,13 +172,6 @@ def _describe(tree: Tree, number: int, x: float, y: float) -> None:
         moved = abs(body.x - x) + abs(body.y - y)
         if body.fate == ALIVE and moved < least:
             node.dx, node.dy, least = body.x - node.x, body.y - node.y, moved
-
-
-@kernel
-def _is_in_gap(mind: Mind, state: State) -> bool:
-    mario = state.core.mario
-    rim = mind.rim[min(cell_of(mario.x), MAX_COLUMNS - 1)]
-    return bool(rim > 0 and mario.y > rim and not mario.grounded)
 
 
 @kernel

@@ -2,16 +2,18 @@
 
 import struct
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from types import ModuleType
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from coursekit.core.scene import Scene
+from coursekit.core.lazy import on_first_use
+from coursekit.core.scene import Drawable, Scene
 from coursekit.games.mario import files, layout
 from coursekit.games.mario.layout import BODY, CORE, ROWS, STATE, VIEW
 from coursekit.games.mario.observation import Observation, Thing
+
+rules = on_first_use(f"{__package__}.rules")
 
 DIGITS = "0123456789abcdefghijklmnopqrstuv"  # one for each combination of buttons
 TILES = {
@@ -36,13 +38,6 @@ LOOKS = {
 }
 PIPE_TOP, PIPE_SHAFT, CANNON_NECK, CANNON_POST = 10, 26, 30, 46
 CREATURES = dict(zip(files.CREATURES, (2, 3, 4, 5, 6, 7, 9, 10), strict=True))
-
-
-@cache
-def _rules() -> ModuleType:
-    from coursekit.games.mario import rules  # the compiler is slow to import
-
-    return rules
 
 
 class Level:
@@ -109,7 +104,7 @@ def _field(*path: str) -> Any:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class State:
+class State(Drawable):
     """Two states are equal if the future is the same, whatever the clock and the tallies say."""
 
     level: Level
@@ -157,7 +152,7 @@ class State:
         if self.status:
             return self
         record = self.record()
-        _rules().tick(self.level.record, record, int(buttons))
+        rules.tick(self.level.record, record, int(buttons))
         size = CORE.itemsize + BODY.itemsize * int(record["core"]["count"])
         return State(self.level, record.tobytes()[:size], self.buttons + DIGITS[int(buttons)])
 
@@ -166,7 +161,7 @@ class State:
 
     def observe(self) -> Observation:
         record, tiles = self.record(), np.empty((VIEW, VIEW), np.int8)
-        _rules().look(self.level.record, record, tiles)
+        rules.look(self.level.record, record, tiles)
         column, row = int(self.x / layout.CELL), int(self.y / layout.CELL)
         cells = self.bodies[["was_row", "was_column", "kind"]].tolist()
         return Observation(
@@ -211,6 +206,3 @@ class State:
         from coursekit.games.mario import scene
 
         return scene.draw(self)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.scene()._repr_png_()

@@ -201,9 +201,8 @@ def create(state: State, kind: int, x: float, y: float, facing: int) -> int:
     state.core.born += place < MAX_BODIES - 2
     body = state.bodies[place]
     body.kind, body.x, body.y, body.facing, body.winged = kind, x, y, facing, HAS_WINGS[kind]
-    body.vx = body.vy = body.rest_y = body.grounded = body.removed = body.countdown = body.armed = (
-        body.age
-    ) = 0
+    body.vx = body.vy = body.rest_y = 0
+    body.grounded = body.removed = body.countdown = body.armed = body.age = 0
     body.fate, body.grip, body.home = ALIVE, FREE, NOBODY
     body.was_column, body.was_row = cell_of(x), cell_of(y)
     return whole(place)

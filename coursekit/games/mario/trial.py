@@ -52,7 +52,7 @@ def play(
         look(level, state, tiles)
         listed = enemies[: _list_enemies(state, enemies)]
         x, y = np.float64(mario.x), np.float64(mario.y)
-        perceive(pilot, x, y, whole(core.mode), mario.grounded != 0, core.may_jump != 0, tiles, listed)
+        perceive(pilot, (x, y, whole(core.mode), mario.grounded != 0, core.may_jump != 0, tiles, listed))
         tick(level, state, steer(pilot, tree, choose(brain, pilot.senses)))
 
 

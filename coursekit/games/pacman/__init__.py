@@ -1,5 +1,8 @@
 """Pac-Man, by the rules of the Ms Pac-Man versus Ghosts competition at WCCI 2012."""
 
+import numpy as np
+
+from coursekit.core.rehearsal import rehearse
 from coursekit.games.pacman.baselines import PACMEN, TEAMS
 from coursekit.games.pacman.champion import champion, champion_ghosts
 from coursekit.games.pacman.game import PacMan
@@ -14,20 +17,12 @@ OPPONENTS = TEAMS | {"flood": flood, "greentea": greentea(she=False), "champion"
 
 def warm_up() -> None:
     """Compile the rules and the players, or load them from the cache."""
-    from random import Random
-
-    import numpy as np
-
-    from coursekit.core.agent import final_answer
-    from coursekit.core.budget import Budget
-    from coursekit.core.chance import Chance
-    from coursekit.games.pacman import ambush
+    from coursekit.games.pacman import ambush  # the compiler is slow to import
 
     game = PacMan("theta")
-    state = game.step(game.start(Chance([])), game.idle_actions, Chance.seeded(0))
+    for her, them in (("starter", "starter"), ("starter", "flood"), ("greentea",) * 2, ("champion",) * 2):
+        state = rehearse(game, AGENTS[her], OPPONENTS[them])
     state.position.after(*game.idle_actions)
-    ambush.improve(
-        game.world.records, state.record(), np.zeros(1, ambush.WORK)[0], 0, np.zeros(1, np.int64), 1
-    )
-    for player in (*AGENTS.values(), *OPPONENTS.values()):
-        final_answer(player.make(Random(), Budget(work=1000))(state)).sketch()
+    # The ghosts plan an ambush only after watching her for a while.
+    work, luck = np.zeros(1, ambush.WORK)[0], np.zeros(1, np.int64)
+    ambush.improve(game.world.records, state.record(), work, 0, luck, 1)

@@ -23,10 +23,10 @@ from coursekit.games.pacman.layout import (
 from coursekit.games.pacman.moves import LIMITS, MAX_TEAM_MOVES, her_moves, list_hers, their_moves
 from coursekit.games.pacman.rules import Maze, Position, advance, advance_quietly
 from coursekit.games.pacman.values import WEIGHTS, evaluate
+from coursekit.kernels.bounds import bound_of, settles
 from coursekit.kernels.hashing import scramble
 from coursekit.kernels.jit import kernel, whole
 
-EXACT, AT_LEAST, AT_MOST = range(3)
 BRANCH_WORK = 2  # a tick that branches costs this many more
 
 ENTRY = np.dtype(
@@ -94,7 +94,7 @@ def search(
     key = key_of(position) ^ first
     entry, her_count = table[key & (len(table) - 1)], list_hers(maze, position, directions, frame.hers)
     if entry.key == key:
-        if entry.depth == depth and _settles(entry, alpha, beta):
+        if entry.depth == depth and settles(entry, alpha, beta):
             work.hers, work.theirs = entry.hers, entry.theirs
             work.cut_short += entry.cut_short
             return float(entry.value)
@@ -130,7 +130,7 @@ def search(
             break
     entry.key, entry.value, entry.depth = key, sign * best, depth
     entry.cut_short = work.cut_short > cut_before
-    entry.bound = AT_LEAST if entry.value >= beta else AT_MOST if entry.value <= alpha else EXACT
+    entry.bound = bound_of(entry.value, alpha, beta)
     work.hers, work.theirs = entry.hers, entry.theirs = best_hers, best_theirs
     return sign * best
 
@@ -143,12 +143,6 @@ def key_of(position: Position) -> int:
         ghost = position.ghosts[i]
         key = scramble(key ^ (ghost.node | ghost.heading << 13 | ghost.edible << 16 | ghost.lair << 24))
     return key
-
-
-@kernel
-def _settles(entry: Any, alpha: float, beta: float) -> bool:
-    beyond = entry.value >= beta if entry.bound == AT_LEAST else entry.value <= alpha
-    return bool(entry.bound == EXACT or beyond)
 
 
 @kernel

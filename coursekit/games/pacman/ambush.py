@@ -11,8 +11,8 @@ import numpy as np
 from coursekit.games.pacman.layout import CAUGHT, COUNT, GHOSTS, NONE, OUT_OF, POSITION, STATE
 from coursekit.games.pacman.rules import State, is_resting, nth, tick
 from coursekit.games.pacman.samples import AWAY, TOWARDS, head, pacman_request
-from coursekit.kernels.hashing import Luck, below, fraction
 from coursekit.kernels.jit import kernel, whole
+from coursekit.kernels.luck import Luck, below, fraction
 
 HORIZON = 200
 ESCAPE_PRICE = 600  # points that she can expect to go on and win, if the plan ends with her alive

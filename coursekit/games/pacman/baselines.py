@@ -6,13 +6,14 @@ import numpy as np
 
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.budget import Budget
+from coursekit.core.lazy import on_first_use
 from coursekit.games.pacman.state import unpack_team
+
+samples = on_first_use(f"{__package__}.samples")
 
 
 def _sample(name: str, she: bool) -> PerGame:
     def make(rng: Random, budget: Budget) -> Agent:
-        from coursekit.games.pacman import samples  # the compiler is slow to import
-
         code, luck = getattr(samples, name.upper()), np.array([rng.getrandbits(61)])
         if she:
             return lambda state: samples.pacman_request(state.maze.record, state.record(), code, luck)

@@ -13,10 +13,16 @@ import numpy as np
 
 from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.budget import Budget, Meter, OutOfBudget
+from coursekit.core.lazy import on_first_use
 from coursekit.games.pacman import layout, scene
+from coursekit.games.pacman.baselines import PACMEN
 from coursekit.games.pacman.searcher import STRIDE, Restrictions, Verdict
 from coursekit.games.pacman.state import Position, State, unpack_team
-from coursekit.games.pacman.thoughts import decision, in_time, territory
+from coursekit.games.pacman.thoughts import IDLE, decision, in_time, territory
+
+tree = on_first_use(f"{__package__}.tree")
+values = on_first_use(f"{__package__}.values")
+waves = on_first_use(f"{__package__}.waves")
 
 DISTANCES = {"mean_distance": 1, "least_distance": 0.5, "spread": -0.3, "eaten": 200}
 FOR_GHOSTS = DISTANCES | {"prey": 0}  # a power pill is worth 0, so that they stay on the attack
@@ -36,9 +42,7 @@ class Tree:
     """Exhaustive minimax, for the side that commits first."""
 
     def __init__(self, she_commits: bool, weights: dict[str, float], settings: Settings) -> None:
-        from coursekit.games.pacman import tree, values  # the compiler is slow to import
-
-        self.kernels, self.settings = tree, settings
+        self.settings = settings
         self.nodes, self.work = np.zeros(NODES, tree.NODE), np.zeros(1, tree.WORK)[0]
         self.work["she_commits"], self.work["pooled"], self.work["root"] = she_commits, settings.pooled, -1
         self.work["limits"], self.work["weights"] = (
@@ -48,13 +52,13 @@ class Tree:
 
     def move_to(self, position: Position) -> None:
         self.maze = position.maze.record
-        self.kernels.reroot(self.maze, self.nodes, self.work, position.record(), self.settings.keep_subtree)
+        tree.reroot(self.maze, self.nodes, self.work, position.record(), self.settings.keep_subtree)
 
     def search(self, depth: int, meter: Meter, node: int | None = None) -> float:
         self.work["left"] = allowed = int(
             min(meter.work_left, WORK_PER_MILLISECOND * meter.milliseconds_left(), 1e9)
         )
-        value = self.kernels.search(
+        value = tree.search(
             self.maze, self.nodes, self.work, self.work["root"] if node is None else node, depth
         )
         if self.work["left"] < 0:
@@ -69,12 +73,12 @@ class Tree:
 
     def value_of(self, move: int, depth: int, meter: Meter) -> float:
         """What one of her first moves guarantees."""
-        child, values = int(self.nodes[self.work["root"]]["child"]), [np.inf]
+        child, replies = int(self.nodes[self.work["root"]]["child"]), [np.inf]
         while child != layout.NOTHING:
             if self.nodes[child]["hers"] == move:
-                values.append(self.search(depth - 1, meter, child))
+                replies.append(self.search(depth - 1, meter, child))
             child = int(self.nodes[child]["sibling"])
-        return min(values)
+        return min(replies)
 
     def line(self, position: Position, verdict: Verdict) -> list[Position]:
         line, node = [position], self.nodes[self.work["root"]]
@@ -88,23 +92,21 @@ def greentea(she: bool, settings: Settings | None = None) -> PerGame:
     """Its search knows nothing of pills, so as Pac-Man it heads for one wherever that is nearly as safe."""
 
     def make(rng: Random, budget: Budget) -> Agent:
-        from coursekit.games.pacman.baselines import PACMEN
-
-        tree = Tree(she, FOR_PACMAN if she else FOR_GHOSTS, settings or Settings())
+        grown = Tree(she, FOR_PACMAN if she else FOR_GHOSTS, settings or Settings())
         greedy = PACMEN["nearest_pill"].make(rng, budget)
 
         def agent(state: State) -> Iterator[Any]:
             position, meter = state.position, Meter(in_time(budget, WORK))
-            tree.move_to(position)
-            yield (wish := greedy(state)) if she else (layout.NONE,) * layout.GHOSTS
+            grown.move_to(position)
+            yield (wish := greedy(state)) if she else IDLE
             hunting = any(ghost.edible for ghost in position.ghosts)
             with contextlib.suppress(OutOfBudget):
                 for depth in range(STRIDE, layout.MAX_DEPTH + 1, STRIDE):
-                    verdict = tree.verdict(depth, meter)
+                    verdict = grown.verdict(depth, meter)
                     close = verdict.value - (0 if verdict.is_capture or hunting else INDIFFERENCE)
-                    if she and wish != layout.NONE and tree.value_of(wish, depth, meter) >= close:
+                    if she and wish != layout.NONE and grown.value_of(wish, depth, meter) >= close:
                         verdict = verdict._replace(hers=wish)
-                    yield decision(position, verdict, she, tree.line)
+                    yield decision(position, verdict, she, grown.line)
                     if verdict.is_capture:
                         return
 
@@ -115,8 +117,6 @@ def greentea(she: bool, settings: Settings | None = None) -> PerGame:
 
 @PerGame
 def flood(rng: Random, budget: Budget) -> Agent:
-    from coursekit.games.pacman import waves  # the compiler is slow to import
-
     work = np.zeros(1, waves.WORK)[0]
 
     def agent(state: State) -> Decision:

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.lazy import on_first_use
 from coursekit.games.pacman import files, layout
 from coursekit.games.pacman.layout import NONE, NOTHING, OPPOSITE
+
+survey = on_first_use(f"{__package__}.survey")
 
 Node = int
 Direction = int
@@ -49,8 +52,6 @@ class Maze:
         return table
 
     def _fill_record(self) -> None:
-        from coursekit.games.pacman.survey import survey  # the compiler is slow to import
-
         graph, record = self.graph, self.record
         room = layout.LANDMARKS - len(graph.powers)
         landmarks = (*graph.powers, *self.junctions[:: -(-self.junction_count // room) or 1])
@@ -73,7 +74,7 @@ class Maze:
         nodes["pill"][list(graph.pills)] = range(len(graph.pills))
         nodes["power"][list(graph.powers)] = range(len(graph.powers))
         nodes["by_power"] = nodes["power"][nodes["next"]].max(axis=1)
-        survey(record, np.empty(5 * self.size + 4, np.int64))
+        survey.survey(record, np.empty(5 * self.size + 4, np.int64))
 
 
 class World:

@@ -22,7 +22,7 @@ from coursekit.games.pacman.layout import (
     POWERED,
     STATE,
 )
-from coursekit.games.pacman.rules import Maze, Position, State, advance, is_resting
+from coursekit.games.pacman.rules import Maze, Position, State, advance, eat_pill, is_resting
 from coursekit.games.pacman.samples import (
     AWAY,
     TOWARDS,
@@ -82,12 +82,8 @@ def route_value(maze: Maze, work: Work, ply: int, tick: int, move: int) -> float
 
 @kernel
 def _step(maze: Maze, work: Work, state: State, move: int, tick: int) -> float:
-    position = state.position
-    value = _chase_step(maze, work, position, move, tick)
-    pill = maze.nodes[position.pacman].pill
-    if pill != NOTHING and state.pills[pill >> 3] >> (pill & 7) & 1:
-        state.pills[pill >> 3] ^= 1 << (pill & 7)
-        state.pills_left -= 1
+    value = _chase_step(maze, work, state.position, move, tick)
+    if eat_pill(maze, state):
         value += PILL_POINTS * PILL_DISCOUNT[tick]
     return value
 

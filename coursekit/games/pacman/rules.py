@@ -53,11 +53,7 @@ def tick(mazes: Any, state: State, request: int, requests: int, luck: int) -> No
     maze, powers = mazes[position.level % len(mazes)], position.powers
     reversal = state.level_tick >= 2 and luck % OUT_OF < REVERSALS
     eaten = advance(maze, position, request, requests, reversal, luck // OUT_OF)
-    pill = maze.nodes[position.pacman].pill
-    if pill != NOTHING and state.pills[pill >> 3] >> (pill & 7) & 1:
-        state.pills[pill >> 3] ^= 1 << (pill & 7)
-        state.pills_left -= 1
-        state.score += PILL_POINTS
+    state.score += PILL_POINTS * eat_pill(maze, state)
     state.score += POWER_POINTS * (position.powers != powers)
     state.score += GHOST_POINTS * ((1 << position.eaten) - (1 << position.eaten - eaten))
     state.ghosts_eaten += eaten
@@ -95,6 +91,17 @@ def advance(maze: Maze, position: Position, request: int, requests: int, reversa
             position.eaten, eaten = position.eaten + 1, eaten + 1
     _run_timers(maze, position, True)
     return eaten
+
+
+@inlined
+def eat_pill(maze: Maze, state: State) -> bool:
+    """Whether there was one where she stands."""
+    pill = maze.nodes[state.position.pacman].pill
+    if pill == NOTHING or not state.pills[pill >> 3] >> (pill & 7) & 1:
+        return False
+    state.pills[pill >> 3] ^= 1 << (pill & 7)
+    state.pills_left -= 1
+    return True
 
 
 @kernel

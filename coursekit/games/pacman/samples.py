@@ -1,11 +1,9 @@
 """The competition's sample players, compiled."""
 
-from typing import Any
-
-from coursekit.games.pacman.layout import COUNT, GHOSTS, NONE, NOTHING, OUT_OF, UNREACHABLE
-from coursekit.games.pacman.rules import SIDES, Maze, Position, State, is_resting, nth, start, tick
-from coursekit.kernels.hashing import Luck, below, fraction
+from coursekit.games.pacman.layout import COUNT, GHOSTS, NONE, NOTHING, UNREACHABLE
+from coursekit.games.pacman.rules import Maze, Position, State, is_resting, nth
 from coursekit.kernels.jit import inlined, kernel, whole
+from coursekit.kernels.luck import Luck, below, fraction
 
 RANDOM, RANDOM_NONREV, NEAREST_PILL, STARTER, AGGRESSIVE, LEGACY, LEGACY2 = range(7)
 TOWARDS, AWAY = 1, -1
@@ -135,16 +133,3 @@ def _is_crowded(maze: Maze, position: Position) -> bool:
 @kernel
 def _any_of(directions: int, luck: Luck) -> int:
     return nth(directions, below(luck, max(1, COUNT[directions])))
-
-
-@kernel
-def play_out(mazes: Any, state: State, player: int, team: int, luck: Luck) -> None:
-    """One whole game between two sample players, from a state of zeros."""
-    start(mazes, state)
-    while not state.over:
-        maze = mazes[state.position.level % len(mazes)]
-        hers, theirs = (
-            pacman_request(maze, state, player, luck),
-            ghost_requests(maze, state.position, team, luck),
-        )
-        tick(mazes, state, hers, theirs, below(luck, OUT_OF * SIDES**GHOSTS))

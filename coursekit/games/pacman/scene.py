@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from coursekit.core.cells import steps_apart
 from coursekit.core.palette import (
     DEEP_BLUE,
     FLOOR,
@@ -159,7 +160,7 @@ def _pieces(points: list[tuple[int, int]]) -> list[tuple[tuple[int, int], ...]]:
     """A path's corners, broken wherever it jumps."""
     pieces = [points[:1]]
     for a, b in pairwise(points):
-        if abs(a[0] - b[0]) + abs(a[1] - b[1]) > CELL:
+        if steps_apart(a, b) > CELL:
             pieces.append([])
         elif len(pieces[-1]) > 1 and math.dist(before := pieces[-1][-2], b) == math.dist(
             before, a

@@ -9,9 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coursekit.core.budget import Meter, OutOfBudget
-from coursekit.games.pacman.layout import DEATH, MAX_DEPTH, POSITION, UNREACHABLE
+from coursekit.core.lazy import on_first_use
+from coursekit.games.pacman.layout import DEATH, MAX_DEPTH, MAZE, POSITION, UNREACHABLE
 from coursekit.games.pacman.maps import Direction
 from coursekit.games.pacman.state import Position, Team, pack_team, unpack_team
+
+alphabeta = on_first_use(f"{__package__}.alphabeta")
+values = on_first_use(f"{__package__}.values")
 
 FIRST_SLICE, LAST_SLICE = 40_000, 2_500_000  # work between looks at the clock
 STRIDE = 4  # ticks added by each iteration
@@ -32,6 +36,7 @@ class Restrictions:
 
 
 NO_RESTRICTIONS = Restrictions(math.inf, False, False)
+ALL_RESTRICTIONS = Restrictions(slack=0)
 
 
 class Verdict(NamedTuple):
@@ -56,16 +61,14 @@ class Searcher:
     def __init__(
         self, she_commits: bool, evaluation: Any, restrictions: Restrictions, slots: int = 1 << 16
     ) -> None:
-        from coursekit.games.pacman import alphabeta, layout, values  # the compiler is slow to import
-
-        self.kernels, self.table = alphabeta, np.zeros(slots, alphabeta.ENTRY)
+        self.table = np.zeros(slots, alphabeta.ENTRY)
         self.work, self.custom = np.zeros(1, alphabeta.WORK)[0], None
         self.work["she_commits"], self.work["limits"] = she_commits, restrictions.as_record()
         self.root = self.work["plies"]["position"]
         if isinstance(evaluation, Mapping):
             self.work["weights"] = values.weights_of(**evaluation)
         else:
-            self.custom = evaluation.for_records(layout.MAZE, POSITION)
+            self.custom = evaluation.for_records(MAZE, POSITION)
 
     def search(
         self,
@@ -82,7 +85,7 @@ class Searcher:
         while meter.work_left >= 1:
             self.root[0], work["left"] = record, (allowed := int(min(ration, meter.work_left)))
             work["cut_short"] = 0
-            value = self.kernels.search(maze, work, self.table, self.custom, 0, first, depth, alpha, beta)
+            value = alphabeta.search(maze, work, self.table, self.custom, 0, first, depth, alpha, beta)
             left = int(work["left"])
             if left >= 0:
                 meter.work_left -= allowed - left
@@ -106,7 +109,7 @@ class Searcher:
         """How the search expects play to go."""
         line = np.zeros(verdict.depth + 1, POSITION)
         line[0] = position.record()
-        length = self.kernels.expected_line(
+        length = alphabeta.expected_line(
             position.maze.record, self.work, self.table, verdict.hers, pack_team(verdict.theirs), line
         )
         return [Position(position.maze, record.tobytes()) for record in line[:length]]

@@ -3,29 +3,24 @@
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import product
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from coursekit.core.scene import Scene
+from coursekit.core.lazy import on_first_use
+from coursekit.core.scene import Drawable, Scene
 from coursekit.games.pacman import layout
-from coursekit.games.pacman.layout import CAUGHT, COUNTERS, GHOSTS, NONE, POSITION, POWERED, STATE
+from coursekit.games.pacman.layout import CAUGHT, COUNTERS, GHOSTS, NONE, POSITION, STATE
 from coursekit.games.pacman.maps import Direction, Maze, Node, World
+
+rules = on_first_use(f"{__package__}.rules")
 
 Team = tuple[Direction, ...]  # a move for each of the four ghosts
 
 HEAD, GHOST = struct.Struct("<hhbbhq"), struct.Struct("<4h")
 TAIL = struct.Struct(f"<{len(COUNTERS)}i")
-
-
-@cache
-def _rules() -> ModuleType:
-    from coursekit.games.pacman import rules  # the compiler is slow to import
-
-    return rules
 
 
 def pack_team(team: Sequence[Direction]) -> int:
@@ -48,7 +43,7 @@ class Ghost(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Position:
+class Position(Drawable):
     """The pieces and the power pills, which is all that a search needs."""
 
     maze: Maze
@@ -78,13 +73,8 @@ class Position:
         return self.data[5] == CAUGHT
 
     @property
-    def powered(self) -> bool:
-        """Whether she has just eaten a power pill."""
-        return self.data[5] == POWERED
-
-    @property
     def is_over(self) -> bool:
-        """A search stops at either of those."""
+        """A search stops at a capture, and when she has just eaten a power pill."""
         return self.data[5] != layout.QUIET
 
     @property
@@ -121,7 +111,7 @@ class Position:
         """The position one tick later, if there is no chance reversal."""
         _require_directions(hers, theirs)
         record = self.record()
-        _rules().advance_quietly(self.maze.record, record, int(hers), int(pack_team(theirs)))
+        rules.advance_quietly(self.maze.record, record, int(hers), int(pack_team(theirs)))
         return Position(self.maze, record.tobytes())
 
     def record(self) -> Any:
@@ -135,9 +125,6 @@ class Position:
         from coursekit.games.pacman import scene
 
         return scene.draw_position(self)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.scene()._repr_png_()
 
 
 def _require_directions(hers: Direction, theirs: Team) -> None:
@@ -153,7 +140,7 @@ def _counter(name: str) -> Any:
 
 
 @dataclass(frozen=True, repr=False)
-class State:
+class State(Drawable):
     """A whole game. Both sides see all of it."""
 
     world: World
@@ -165,7 +152,7 @@ class State:
     @classmethod
     def start(cls, world: World) -> "State":
         record = np.zeros(1, STATE)[0]
-        _rules().start(world.records, record)
+        rules.start(world.records, record)
         return cls(world, record.tobytes())
 
     def __eq__(self, other: object) -> bool:
@@ -201,7 +188,7 @@ class State:
         """The next state. `rules.tick` says how the luck is used."""
         _require_directions(hers, theirs)
         record = self.record()
-        _rules().tick(self.world.records, record, int(hers), int(pack_team(theirs)), luck)
+        rules.tick(self.world.records, record, int(hers), int(pack_team(theirs)), luck)
         return State(self.world, record.tobytes())
 
     def record(self) -> Any:
@@ -214,6 +201,3 @@ class State:
         from coursekit.games.pacman import scene
 
         return scene.draw(self)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.scene()._repr_png_()

@@ -7,6 +7,7 @@ import numpy as np
 
 from coursekit.core.agent import Agent, Decision
 from coursekit.core.budget import Budget
+from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Shape
 from coursekit.games.pacman import scene
 from coursekit.games.pacman.layout import GHOSTS, NONE
@@ -14,21 +15,19 @@ from coursekit.games.pacman.maps import Node
 from coursekit.games.pacman.searcher import Verdict
 from coursekit.games.pacman.state import Position, State
 
+waves = on_first_use(f"{__package__}.waves")
+
 IDLE = (NONE,) * GHOSTS
 SHARE_OF_TIME = 0.93  # the rest is for noticing that time is up
 
 
 def in_time(budget: Budget, usual_work: int) -> Budget:
     """The budget to search on, so as to be finished before the next tick."""
-    if budget == Budget():
-        return Budget(work=usual_work)
-    return replace(budget, milliseconds=SHARE_OF_TIME * budget.milliseconds)
+    return replace(budget.or_work(usual_work), milliseconds=SHARE_OF_TIME * budget.milliseconds)
 
 
 def territory(position: Position) -> list[Node]:
     """The nodes that she can get to in 100 ticks with no ghost able to stop her."""
-    from coursekit.games.pacman import waves  # the compiler is slow to import
-
     work = np.empty(1, waves.WORK)[0]
     return work["queue"][: waves.spread(position.maze.record, position.record(), work)].tolist()  # type: ignore[no-any-return]
 

@@ -2,13 +2,12 @@
 
 from functools import cache
 from pathlib import Path
-from random import Random
 
 from coursekit.core.agent import Agent, PerGame
-from coursekit.core.budget import Budget
-from coursekit.core.chance import Chance
+from coursekit.core.rehearsal import rehearse
 from coursekit.games.racing import stored
-from coursekit.games.racing.behaviours import by_stretch, steering, stretch
+from coursekit.games.racing.baselines import erratic, states
+from coursekit.games.racing.behaviours import steering
 from coursekit.games.racing.game import Racing
 from coursekit.games.racing.machine import Pilot, piloting
 
@@ -20,11 +19,6 @@ def shipped(learner: str) -> stored.Pupil:
     return stored.load(Path(__file__).with_name(f"{learner}.json"))
 
 
-@PerGame
-def erratic(rng: Random, budget: Budget) -> Agent:
-    return lambda seen: (rng.uniform(-1, 1), rng.uniform(0, 30))
-
-
 def _in_traffic(learner: str) -> PerGame:
     """A shipped network under the state machine, which takes over to overtake and to recover."""
     return PerGame(lambda rng, budget: Pilot(shipped(learner).driver))
@@ -34,7 +28,7 @@ new_game = Racing
 AGENTS: dict[str, Agent | PerGame] = {
     "random": erratic,
     "steering": steering,
-    "states": piloting(by_stretch, label=stretch),
+    "states": states,
     "neural": PerGame(lambda rng, budget: shipped(stored.NEURAL).driver),
     "hybrid": _in_traffic(stored.NEURAL),
     "champion": _in_traffic(stored.CHAMPION),
@@ -48,4 +42,4 @@ def load_agent(path: Path) -> PerGame:
 
 def warm_up() -> None:
     """Compile the rules, or load them from the cache."""
-    Racing("oval").start(Chance.seeded(0)).after((0.0, 0.0)).observe()
+    rehearse(Racing("oval"), states)

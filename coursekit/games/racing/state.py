@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coursekit.core.lazy import on_first_use
-from coursekit.core.scene import Scene
+from coursekit.core.scene import Drawable, Scene
 from coursekit.games.racing.files import Circuit
 from coursekit.games.racing.layout import CAR, POINTS, RIGHT, RIVAL_SIGHT, TICK
 from coursekit.games.racing.observation import Observation, Rival
 
-rules, geometry = (on_first_use(f"{__package__}.{name}") for name in ("rules", "geometry"))
+geometry = on_first_use(f"{__package__}.geometry")
+rules = on_first_use(f"{__package__}.rules")
 
 Controls = tuple[float, float]  # steering from -1 (full left) to 1, and the wanted speed
 GRID_GAP, GRID_ASIDE = 8.0, 1.8
@@ -45,7 +46,7 @@ class Car(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class State:
+class State(Drawable):
     circuit: Circuit = field(compare=False)
     data: bytes
     ticks: int = 0
@@ -118,6 +119,3 @@ class State:
         from coursekit.games.racing import scene
 
         return scene.draw(self)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.scene()._repr_png_()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 from coursekit.algorithms.heuristics import true_costs
+from coursekit.core.cells import steps_apart
 from coursekit.games.routes.grid import DIAGONAL, Cell, Grid, GridProblem
 
 Estimate = Callable[[Cell, Cell], float]
@@ -15,10 +16,7 @@ def octile(a: Cell, b: Cell) -> float:
     return dx + (DIAGONAL - 1) * dy if dx > dy else dy + (DIAGONAL - 1) * dx
 
 
-def manhattan(a: Cell, b: Cell) -> float:
-    """The same without diagonal steps, so it overestimates wherever they are allowed."""
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
-
+manhattan = steps_apart  # the same without diagonal steps, so it overestimates wherever they are allowed
 
 ESTIMATES: dict[str, Estimate] = {
     "octile": octile,

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from coursekit.core.cells import Cell as Cell
 from coursekit.core.errors import InputError
 
-Cell = tuple[int, int]  # (x, y), from the top left
 Direction = tuple[int, int]
 
 OPEN, WALL = ".", "#"

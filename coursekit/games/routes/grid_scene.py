@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from coursekit.algorithms.search import path_to
 from coursekit.algorithms.trace import Moment, Trace
+from coursekit.core.cells import centre
 from coursekit.core.palette import DEEP_BLUE, FLOOR, MIST, NIGHT, ORANGE, PINK, SKY, WHITE, YELLOW
-from coursekit.core.scene import Circle, Line, Point, Scene, Shape, Text, Tiles, arrow
+from coursekit.core.scene import Circle, Line, Scene, Shape, Text, Tiles, arrow
 from coursekit.games.routes.grid import OPEN, WALL, Cell, Grid, GridProblem
 from coursekit.games.routes.jump_points import Arrival, JumpProblem
 
@@ -37,10 +38,6 @@ def grid_scene(
             shapes.append(Text(*centre(cell), letter, 0.62 * size, fill=NIGHT, bold=True))
     width = max(MIN_WIDTH, grid.width)
     return Scene(width, grid.height, shapes, caption, camera=((grid.width - width) / 2, 0))
-
-
-def centre(cell: Cell) -> Point:
-    return cell[0] + 0.5, cell[1] + 0.5
 
 
 def ring(cell: Cell, colour: str) -> Shape:

@@ -13,7 +13,7 @@ from coursekit.games.football import AGENTS, Pitch, practice, qtable, stored, tr
 from coursekit.games.football.qtable import VIEWS, QTable
 from coursekit.games.football.selfplay import ValueNetwork
 from coursekit.grading.football_cases import wander
-from coursekit.kernels import hashing
+from coursekit.kernels.luck import below, fraction
 from tests.support import ROOT, coursekit, coursekit_json
 
 SMALL = Pitch(4, 4)
@@ -25,10 +25,10 @@ class CompiledLuck(Random):
         self.luck = luck
 
     def random(self):
-        return hashing.fraction(self.luck)
+        return fraction(self.luck)
 
     def choice(self, options):
-        return options[hashing.below(self.luck, len(options))]
+        return options[below(self.luck, len(options))]
 
 
 @pytest.mark.parametrize("opponent", qtable.OPPONENTS)

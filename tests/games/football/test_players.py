@@ -6,7 +6,7 @@ import pytest
 from coursekit.algorithms.minimax import alphabeta
 from coursekit.arena.match import play
 from coursekit.core.budget import Budget
-from coursekit.games.football import AGENTS, Football, Pitch, thinking
+from coursekit.games.football import AGENTS, Football, Pitch, thinking, tree
 from coursekit.games.football.champion import WEIGHTS, trained
 from coursekit.games.football.layout import POSITION
 from coursekit.games.football.minimax import ADVANCE, RETREAT, Searcher, searching
@@ -47,14 +47,19 @@ def test_both_searches_prove_what_the_solver_does():
         assert truth * thinker.think(state, Budget(work=100_000))[0].value > 1
 
 
+def glance(thinker, state):
+    """The compiled network's value for blue, with no search."""
+    return tree.evaluate(state.pitch.record, state.position(), thinker.network, thinker.work, 0)
+
+
 def test_the_compiled_network_is_the_plain_one_from_either_end():
     rng, learner = Random(0), trained()
     thinker = Thinker(learner.pitch, learner.network)
     for state in (wander(rng, learner.pitch, n) for n in range(40)):
         if not state.can_score:
             (value,) = learner.network(thinker.inputs(np.frombuffer(state.data, POSITION)))[0]
-            assert thinker.glance(state) == pytest.approx(value * (1 - 2 * state.player), abs=1e-4)
-            assert thinker.glance(state.turned()) == pytest.approx(-thinker.glance(state), abs=1e-4)
+            assert glance(thinker, state) == pytest.approx(value * (1 - 2 * state.player), abs=1e-4)
+            assert glance(thinker, state.turned()) == pytest.approx(-glance(thinker, state), abs=1e-4)
 
 
 def crowded():

@@ -5,7 +5,7 @@ import pytest
 from coursekit.arena.match import play
 from coursekit.core.budget import Budget
 from coursekit.games import mario
-from coursekit.games.mario import plain
+from coursekit.games.mario import plain, rules
 from coursekit.games.mario.files import benchmark_names
 from coursekit.games.mario.layout import JUMP, LEFT, MUSHROOM, RIGHT, RUN
 from coursekit.games.mario.maps import course
@@ -34,7 +34,7 @@ def test_the_imagined_world_predicts_the_real_one():
     while not state.status:
         state = state.after(planner(state.observe()).action)
         imagined = planner.mind["state"].copy()
-        planner.rules.tick(planner.mind["level"], imagined, planner.pressed)
+        rules.tick(planner.mind["level"], imagined, planner.pressed)
         assert state.won or imagined["core"]["mario"][["x", "y", "vx"]].tolist() == (
             state.x,
             state.y,

@@ -1,0 +1,23 @@
+"""Random numbers for compiled code. They are the hash keys of a counter."""
+
+from typing import Any
+
+from coursekit.kernels.hashing import scramble
+from coursekit.kernels.jit import kernel
+
+FRACTION_BITS = 53
+
+Luck = Any  # an int64 array of one counter
+
+
+@kernel
+def below(luck: Luck, n: int) -> int:
+    """A random one of 0 to n - 1."""
+    luck[0] += 1
+    return scramble(luck[0]) % n
+
+
+@kernel
+def fraction(luck: Luck) -> float:
+    """A random number from 0 up to 1."""
+    return below(luck, 1 << FRACTION_BITS) / (1 << FRACTION_BITS)
