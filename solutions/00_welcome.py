@@ -132,7 +132,7 @@ gems.race(robot, "champion", on="garden", seed=3)
 # - **If a cell runs for ever,** press the square stop button above. Checks stop runaway loops by
 #   themselves.
 # - **After a break,** choose *Run → Run All Above Selected Cell* to pick up where you were.
-# - **Challenges are optional.** Each lesson ends with one, and no later lesson depends on it.
+# - **A challenge can wait.** Each lesson ends with one, and no later lesson depends on it.
 # - **If the hints are not enough,** run `check.solution("towards")`, with the name of any exercise,
 #   for an answer with an explanation.
 #

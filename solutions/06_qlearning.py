@@ -339,9 +339,9 @@ for (_, opponent), table in tables.items():
 # | Epsilon | Finds moves that the table has not tried |
 # | A test against strangers | Tells skill from memory |
 #
-# So do we sack the manager? No: the algorithm did learn the best answer to the question that it was
-# asked. The fault lies with the state, which hides every likeness between two positions, and with us,
-# for testing on the very games that it trained on. The next lesson repairs the state.
+# Do not blame the algorithm. It did learn the best answer to the question that it was asked. The
+# fault lies with the state, which hides every likeness between two positions, and with us, for
+# testing on the very games that it trained on. The next lesson repairs the state.
 #
 # ## Challenge: the worst teacher in the world
 # *Open-ended. Allow 20 minutes.*

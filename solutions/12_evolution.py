@@ -9,7 +9,8 @@
 # from. All that we can do is watch a whole game and give it a mark. **Can you train a network with
 # nothing but marks?**
 #
-# *About 80 minutes. You need lessons 10 and 11, and nothing about neural networks.*
+# *About 80 minutes. You need lessons 10 and 11, and nothing about neural networks. NumPy, the library
+# for arrays of numbers, appears in the demonstrations but not in the exercises.*
 
 # %%
 import math
@@ -20,14 +21,17 @@ import numpy as np
 import coursekit
 from coursekit.games.mario import selecting
 from coursekit.labs import mario
-from coursekit.labs import mario_breeding as lab
+from coursekit.labs import mario_breeding as breeding
 
 check = coursekit.lesson("12")
 mario.get_ready()
 
+# %% [markdown]
+# Here he is with a taste for enemies.
+
 # %%
-lab.get_ready()
-mario.watch("hunter", on=lab.SHOWGROUND, title="The hunter")
+breeding.get_ready()
+mario.watch("hunter", on=breeding.SHOWGROUND, title="The hunter")
 
 # %% [markdown]
 # Notice the word above his head, which is what he is up to at that moment. The network that picks it
@@ -37,9 +41,11 @@ mario.watch("hunter", on=lab.SHOWGROUND, title="The hunter")
 # that one worth turning round for?
 
 # %%
-mario.play(on=lab.SHOWGROUND)
+mario.play(on=breeding.SHOWGROUND)
 
 # %% [markdown]
+# Notice that you set your own prices: a detour that is worth it for three coins is not for one.
+#
 # ## One search, three appetites
 #
 # A\* has no idea that it is racing. All of its ambition sits in three functions: the **goal**, the
@@ -58,15 +64,15 @@ mario.play(on=lab.SHOWGROUND)
 # %%
 from coursekit.games.mario.selector import always
 
-lab.compare({name: selecting(always(name)) for name in ("speed", "coin", "enemy")})
+breeding.compare({name: selecting(always(name)) for name in ("speed", "coin", "enemy")})
 
 # %% [markdown]
 # Notice that each wins its own panel, and that the shopping is paid for in ticks. Notice too how many
 # coins `speed` picks up by accident.
 #
 # It is a little surprising that `always("enemy")` gets anywhere at all. The thesis bred a hunter that
-# finished one game in twenty, and its strategies simply stood still when they had no target. Ours have
-# three safety rails, whatever the selector says:
+# finished one game in twenty, and its strategies simply stood still when they had no target. Ours
+# have three safety rails, whatever the selector says:
 #
 # - With no target, or no safe way to it, he uses `speed`.
 # - A plan must reach its goal *and then land unhurt*. A coin over a pit is not a bargain.
@@ -97,7 +103,7 @@ vandalism = Strategy(
     heuristic=lambda node: math.hypot(node.dx - 2 * node.vx, node.dy + 24) / 3,
 )
 vandal = selecting(always("brick"), extra=[vandalism])
-mario.watch(vandal, on=lab.SHOWGROUND, title="The vandal")
+mario.watch(vandal, on=breeding.SHOWGROUND, title="The vandal")
 
 # %% [markdown]
 # Notice that we never told him to jump, or to mind the enemies while he works. We said what we
@@ -110,16 +116,19 @@ mario.watch(vandal, on=lab.SHOWGROUND, title="The vandal")
 # `mode` is 0 when small, 1 when big and 2 when fiery.
 
 # %%
-quiet = [senses for senses in lab.moments() if not (senses.coins or senses.enemies)]
+quiet = [
+    senses for senses in breeding.moments() if not (senses.coins or senses.enemies)
+]
 moments = quiet[0], quiet[len(quiet) // 2], quiet[-1]
 for senses in moments:
     print(*(f"{name}={value:.0f}" for name, value in senses._asdict().items()))
 
 # %% [markdown]
-# Our selector will be a **perceptron**. Each of its 20 *hidden units* multiplies the eight senses by
-# eight **weights** of its own, adds them up with one more weight, the *bias*, and passes on the sum if
-# it is positive. Three *outputs* do the same with those 20 numbers, and squash each sum to between −1
-# and 1. There is one output for each strategy, and the highest wins.
+# Our selector will be a **perceptron**, the plainest kind of neural network. Each of its 20 *hidden
+# units* multiplies the eight senses by eight **weights** of its own, adds them up with one more
+# weight, the *bias* (no relation to lesson 10's), and passes on the sum if it is positive. Three
+# *outputs* do the same with those 20 numbers, and squash each sum to between −1 and 1. There is one
+# output for each strategy, and the highest wins.
 #
 # That makes 20 × 9 + 3 × 21 = 243 weights, and they are the whole of its personality. Let's draw them
 # at random. With nothing in view a distance is infinite, so the thesis passed in the largest number
@@ -252,6 +261,7 @@ for wish in Weights(speed=20, hits=50), Weights(speed=20, hits=50, finish=500):
 #
 # We can mark a network, but a mark does not say which of 243 weights to move, or which way. So we
 # guess. A **mutation** is a copy with a little random noise added, and we will keep it if it is good.
+# The typical size of the noise is its **spread**.
 #
 # How much should change? One weight is a safe bet that seldom matters. All of them at once may find
 # something new, and will more likely wreck what worked. The thesis hedges:
@@ -306,12 +316,12 @@ check("mutate", mutate)
 # moments of that game in which they would choose differently.
 
 # %%
-lab.show_mutants(check.mine("mutate"), spreads=(0.03, 0.3, 3))
+breeding.show_mutants(check.mine("mutate"), spreads=(0.03, 0.3, 3))
 
 # %% [markdown]
 # Notice the dots, one for each child. Every row has a crowd near 0, since many mutations change no
-# decision at all. At 0.03 none strays far, and there is little to choose between. At 3, more
-# are strangers to their parents. We use 0.3, the smallest of the three that gives real variety.
+# decision at all. At 0.03 none strays far, and there is little to choose between. At 3, more are
+# strangers to their parents. We use 0.3, the smallest of the three that gives real variety.
 #
 # ## Selection
 #
@@ -340,8 +350,8 @@ def next_generation(population, scores, child_of):
 
 
 # %% [markdown] explains="next_generation"
-# Keeping the best unchanged is called *elitism*. Keeping four, and not just one, is insurance: a level
-# is a noisy exam, and today's runner-up may be the better network. Nothing here looks inside an
+# Keeping the best unchanged is called *elitism*. Keeping four, and not just one, is insurance: a
+# level is a noisy exam, and today's runner-up may be the better network. Nothing here looks inside an
 # individual, so the same three lines will evolve anything that can be marked and mutated.
 
 # %%
@@ -352,18 +362,16 @@ check("next_generation", next_generation)
 # with a new level in each generation.
 
 # %%
-from coursekit.games.mario.fitness import Weights
-
-breeder = lab.Breeder(*map(check.mine, ("fitness", "mutate", "next_generation")))
+breeder = breeding.Breeder(*map(check.mine, ("fitness", "mutate", "next_generation")))
 my_hunter = breeder.breed(Weights(kills=25, speed=20, finish=500, hits=50))
 
 # %% [markdown]
 # Notice that even generation 0 kills more than speed alone does. With only three strategies to choose
-# from, some random networks are fair hunters already: the search does the athletics, and evolution has
-# only to supply the taste. Notice the stumbles too. One level is a noisy exam, and sometimes the wrong
-# family wins it.
+# from, some random networks are fair hunters already: the search does the athletics, and evolution
+# has only to supply the taste. Notice the stumbles too. One level is a noisy exam, and sometimes the
+# wrong family wins it.
 #
-# To meet the champion, run `mario.watch(selecting(my_hunter), on=lab.SHOWGROUND)`.
+# To meet the best of the litter, run `mario.watch(selecting(my_hunter), on=breeding.SHOWGROUND)`.
 #
 # ## Your own kennel
 #
@@ -372,7 +380,7 @@ my_hunter = breeder.breed(Weights(kills=25, speed=20, finish=500, hits=50))
 # coin is no longer worth stopping for?
 
 # %%
-kennel = lab.Kennel(breeder)
+kennel = breeding.Kennel(breeder)
 kennel
 
 # %% [markdown]
@@ -393,17 +401,18 @@ check("one_level", one_level)
 
 # %% tags=["spoiler"]
 all_rounder = Weights(kills=20, coins=10, speed=30, finish=200, hits=50)
-lab.Breeder().overfit(all_rounder, seed=5)
+breeding.Breeder().overfit(all_rounder, seed=5)
 
 # %% [markdown]
-# The blue line is bred on one level, and the orange one on a new level in each generation.
-# Notice the blue one in both panels. On the left it can never fall, since the best always survives
-# and the exam never changes. It looks just like learning. The right panel tells you whether it was.
-# Fitting the accidents of your training data is called **overfitting**, and the only way to see it is
-# to test on something that took no part in training.
+# The blue line is bred on one level, and the orange one on a new level in each generation. Notice the
+# blue one in both panels. On the left it can never fall, since the best always survives and the exam
+# never changes. It looks just like learning. The right panel tells you whether it was. Fitting the
+# accidents of your training data is called **overfitting**, and the only way to see it is to test on
+# something that took no part in training.
 #
 # One run is an anecdote, so try other seeds. Over seeds 0 to 9, the blue line gains 24 points at home
-# on average, and *loses* 14 away. It ends above the orange one at home every time, and away only twice.
+# on average, and *loses* 14 away. It ends above the orange one at home every time, and away only
+# twice.
 #
 # ## Was it worth it?
 #
@@ -418,7 +427,9 @@ def nearest(senses):
     return "coin" if senses.coin_distance < senses.enemy_distance else "enemy"
 
 
-lab.compare({"collector": "collector", "hunter": "hunter", "rule": selecting(nearest)})
+breeding.compare(
+    {"collector": "collector", "hunter": "hunter", "rule": selecting(nearest)}
+)
 
 # %% [markdown]
 # Notice that the rule gets about as many coins as the collector, and about as many kills as the
@@ -453,8 +464,10 @@ charts.curves("x", xs.ravel(), {"The best network": drawn}, ylim=(-1, 1))
 
 # %% [markdown]
 # Notice that it works, and that it took 4,000 tries to set 25 weights. Here that is wasteful: we knew
-# the right answer at every x, and boiled it all down to one mark. When you do have right answers, each
-# one can tell every weight which way to move. That is lesson 14.
+# the right answer at every x, and boiled it all down to one mark. When you do have right answers,
+# each one can tell every weight which way to move. That is lesson 14.
+#
+# ## What you have built
 #
 # | To breed a player you need | Or else |
 # |---|---|
@@ -494,13 +507,19 @@ def closing_time(senses):
 
 
 # %% [markdown] explains="closing_time"
-# Time is a budget, so first work out what is spare, at a pace that allows for obstacles. Keep 20 ticks
-# in hand for getting going again. Then spend the rest where it buys most: on enemies, and on coins
-# only if they are close. The pace is on the slow side, so he earns spare ticks as he runs, and does
-# not blow them all in the first aisle.
+# Time is a budget, so first work out what is spare, at a pace that allows for obstacles. Keep 20
+# ticks in hand for getting going again. Then spend the rest where it buys most: on enemies, and on
+# coins only if they are close. The pace is on the slow side, so he earns spare ticks as he runs, and
+# does not blow them all in the first aisle.
 
 # %%
 check("closing_time", closing_time)
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Mirror, signal, manoeuvre](13_steering.ipynb), where we put search away and take the wheel.
+#
+# *The strategies and the mutations follow the second half of Barreto and Henríquez's thesis, from
+# lesson 10.*

@@ -1,14 +1,14 @@
 # %% [markdown]
 # # 13 · Mirror, signal, manoeuvre
 #
-# Every agent that you have built so far has thought hard. It searched, or it practised for
-# thousands of games. The cars below do neither. Each looks at the road, does a few lines of school
-# geometry, and turns the wheel.
+# Every agent that you have built so far has thought hard. It searched, or it practised for thousands
+# of games. The cars below do neither. Each looks at the road, does a few lines of school geometry,
+# and turns the wheel.
 #
-# This is how most opponents in real video games work, and today is your driving course. **How far
-# can you get with no planning at all, and what is the first thing that goes wrong?**
+# This is how most opponents in real video games work, and today is your driving course. **How far can
+# you get with no planning at all, and what is the first thing that goes wrong?**
 #
-# *About 85 minutes. You need sine, cosine and Pythagoras, and none of the earlier lessons but 00.*
+# *About 85 minutes. You need the welcome lesson, and sine, cosine and Pythagoras.*
 
 # %%
 import math
@@ -22,6 +22,9 @@ from coursekit.labs import racing, racing_tracks
 
 check = coursekit.lesson("13")
 racing.get_ready()
+
+# %% [markdown]
+# The blue car starts behind five slower ones.
 
 # %%
 traffic = [piloting(steering, top_speed=speed) for speed in (17, 15, 14, 13, 11)]
@@ -49,19 +52,19 @@ racing.play()
 # | Word | Here it means |
 # |---|---|
 # | Track | A loop of **nodes**, 5 m apart, each with a radius that says how wide the road is |
-# | Observation | The car's speed, the road ahead, and the cars nearby |
+# | Observation | The car's speed, the road ahead, and the cars nearby. We call it `seen` |
 # | Action | A pair: the steering, from −1 to 1, and the speed that you want, in m/s |
 #
 # ## Mirror: where am I?
 #
-# A driver does not care about x and y. It cares which way the road goes *compared with the car*.
-# The textbook way to compare two directions is the dot product, but a cosine is the same for left
-# and right, which is rather the point when driving. The cross product knows the side:
+# A driver does not care about x and y. It cares which way the road goes *compared with the car*. The
+# textbook way to compare two directions is the dot product, but a cosine is the same for left and
+# right, which is rather the point when driving. The cross product knows the side:
 #
 # $$u_x v_x + u_y v_y = |u||v|\cos\theta \qquad\qquad u_x v_y - u_y v_x = |u||v|\sin\theta$$
 #
-# And `math.atan2(s, c)` gives the angle whose sine and cosine are in the ratio `s` to `c`. On a screen
-# y points down, so a positive angle is a turn to the right.
+# And `math.atan2(s, c)` gives the angle whose sine and cosine are in the ratio `s` to `c`. On a
+# screen y points down, so a positive angle is a turn to the right.
 #
 # ### Exercise 1: left or right?
 # *Warm-up, about 5 minutes.*
@@ -84,8 +87,8 @@ def signed_angle(u, v):
 
 # %% [markdown] explains="signed_angle"
 # Both products carry the same factor $|u||v|$, and `atan2` uses only their ratio, so nothing needs
-# dividing. Subtracting two compass bearings would work for most of the lap, and then at due west
-# it would ask for a turn of 359°.
+# dividing. Subtracting two compass bearings would work for most of the lap, and then at due west it
+# would ask for a turn of 359°.
 
 # %%
 check("signed_angle", signed_angle)
@@ -100,9 +103,9 @@ check("signed_angle", signed_angle)
 # ### Exercise 2: off centre
 # *About 10 minutes.*
 #
-# Return the distance from the car to the nearest point of the segment. Make it negative if the car
-# is on the left of someone who drives from `a` to `b`. All three are `(x, y)` tuples, so work on
-# x and y separately.
+# Return the distance from the car to the nearest point of the segment. Make it negative if the car is
+# on the left of someone who drives from `a` to `b`. All three are `(x, y)` tuples, so work on x and y
+# separately.
 #
 # <!-- hints: offset -->
 
@@ -127,22 +130,22 @@ def offset(a, b, car):
 check("offset", offset)
 
 # %% [markdown]
-# Marvyn Márquez built the opponents of the Cuban game *Rápido y Curioso* on four **sensors**, all made
-# from these two functions. Move the car, and find out what each one measures.
+# Marvyn Márquez built the opponents of the Cuban game *Rápido y Curioso* on four **sensors**, all
+# made from these two functions. Move the car, and find out what each one measures.
 
 # %%
 racing_tracks.SensorPanel()
 
 # %% [markdown]
 # Notice that `centring` stays at 0 across the middle of the road, and reaches ±1 before the edge
-# does. A sensor is an opinion about what matters. `angle` is how far right of the road the car points.
-# `bend` is how much the next 40 m turn, and `distance` is to the middle of that turn. These four come
-# back in lesson 14.
+# does. A sensor is an opinion about what matters. `angle` is how far right of the road the car
+# points. `bend` is how much the next 40 m turn, and `distance` is to the middle of that turn. These
+# four come back in lesson 14.
 #
 # ## Signal: where am I going?
 #
-# Here is the obvious driver. If you are right of the centre, steer left, and the farther out, the
-# harder.
+# Here is the obvious driver, which keeps to 15 m/s. `seen.offset` is your function from above. If you
+# are right of the centre, steer left, and the further out, the harder.
 
 
 # %%
@@ -166,11 +169,11 @@ racing.offsets({"centre_seeker": centre_seeker}, on=off_centre, seconds=20)
 
 # %% [markdown]
 # Notice the moments when the curve crosses zero. The wheel is straight just then, but the *car* is
-# not. Steering changes your direction, and direction changes your position, so a rule about
-# position alone is a weight on a spring. No choice of number will cure it.
+# not. Steering changes your direction, and direction changes your position, so a rule about position
+# alone is a weight on a spring. No choice of number will cure it.
 #
-# Driving instructors know the cure: **look where you want to go**, and not at the end of the
-# bonnet. Pick a point on the centre line, some way off, and drive the circle that reaches it.
+# Driving instructors know the cure: **look where you want to go**, and not at the end of the bonnet.
+# Pick a point on the centre line, some way off, and drive the circle that reaches it.
 
 # %%
 racing_tracks.pursuit_diagram()
@@ -209,7 +212,8 @@ check("pursue", pursue)
 
 # %% [markdown]
 # Two helpers make that a driver. `seen.point(distance)` gives `(ahead, aside)` for the point that far
-# along the centre line, and `steering_for(curvature)` gives the turn of the wheel that a curvature needs.
+# along the centre line, and `steering_for(curvature)` gives the turn of the wheel that a curvature
+# needs.
 
 # %%
 my_pursue = check.mine("pursue")
@@ -222,9 +226,9 @@ def chaser(look_ahead, speed=14):
 racing.paths({"6 m": chaser(6), "25 m": chaser(25), "45 m": chaser(45)}, on="paddock")
 
 # %% [markdown]
-# Notice that the farther it looks, the more it cuts the corners. That makes them gentler, until it
-# cuts across the grass. A cross marks each place where a car leaves the road. Keep this in mind
-# for the challenge.
+# Notice that the further it looks, the more it cuts the corners. That makes them gentler, until it
+# cuts across the grass. A cross marks each place where a car leaves the road. Keep this in mind for
+# the challenge.
 #
 # Fourteen metres a second is a Sunday drive. Let's put a foot down.
 
@@ -232,10 +236,10 @@ racing.paths({"6 m": chaser(6), "25 m": chaser(25), "45 m": chaser(45)}, on="pad
 racing.watch(chaser(14, speed=50), on="needle", seconds=15, title="Flat out")
 
 # %% [markdown]
-# Notice that the steering was right all the way into the barrier. The mistake was made four
-# seconds earlier, on the straight, when there seemed to be nothing to do.
+# Notice that the steering was right all the way into the barrier. The mistake was made four seconds
+# earlier, on the straight, when there seemed to be nothing to do.
 #
-# Work backward from the bend. If you allow `cornering` m/s² for turning, you can take a curvature
+# Work backwards from the bend. If you allow `cornering` m/s² for turning, you can take a curvature
 # $k$ at $v^2 = \text{cornering} / |k|$. Braking at a steady rate takes $2 \times \text{braking}$ off
 # $v^2$ with every metre. So a bend that is $d$ metres away allows
 #
@@ -316,8 +320,9 @@ racing.watch(learner(), on=crash, seconds=5, title="Stuck")
 # all afternoon.
 #
 # What it lacks is **memory**. It has to know that it is in the middle of something. The smallest
-# memory is a single word, and a driver with one is a **state machine**. Each state has its own
-# behaviours, which we supply. You decide when the word changes.
+# memory is a single word, and a driver with one is a **state machine**. (This state is the driver's
+# own, and not the world's, as it was in a search.) Each state has its own behaviours, which we
+# supply. You decide when the word changes, from a few `facts`.
 #
 # | State | What the car does | When it is wanted |
 # |---|---|---|
@@ -329,7 +334,8 @@ racing.watch(learner(), on=crash, seconds=5, title="Stuck")
 # | `"follow"` | Your two behaviours | Otherwise |
 #
 # The car is `stuck` if it has hardly moved for most of a second, and `lost` if it is off the road or
-# facing across it. It is `crowded` if any car is in its way, and `held_up` if that one is ahead and moving.
+# facing across it. It is `crowded` if any car is in its way, and `held_up` if that one is ahead and
+# moving.
 #
 # ### Exercise 5: one thing at a time
 # *About 15 minutes.*
@@ -337,9 +343,9 @@ racing.watch(learner(), on=crash, seconds=5, title="Stuck")
 # Return the next state: the first row of the table that is wanted. But there are two exceptions.
 #
 # - `"reverse"` and `"reset"` run their course. Stay in them while `facts.seconds`, the time so far in
-# this state, is below their length.
-# - When one of them has ended, the car has yet to move forward, so it still counts as stuck. Give it a
-# chance, by skipping the first two rows.
+#   this state, is below their length.
+# - When one of them has ended, the car has yet to move forward, so it still counts as stuck. Give it
+#   a chance, by skipping the first two rows.
 #
 # <!-- hints: next_state -->
 
@@ -369,6 +375,9 @@ def next_state(state, facts):
 # %%
 check("next_state", next_state)
 
+# %% [markdown]
+# `piloting` puts your machine in charge of your driver. Here is the same crash again.
+
 # %%
 careful = piloting(learner(), next_state=check.mine("next_state"))
 racing.watch(careful, on=crash, seconds=11, title="Your state machine")
@@ -394,13 +403,15 @@ editor
 
 # %% [markdown]
 # Notice that each failure suggests one more rule, or one more state, and that each new state needs a
-# way in and a way out from all the others. That is where Márquez gave up writing rules, and tried
-# a network. So shall we, next time.
+# way in and a way out from all the others. That is where Márquez gave up writing rules, and tried a
+# network. So shall we, next time.
+#
+# ## What you have built
 #
 # | The trouble | The cure |
 # |---|---|
 # | Weaving | Aim at a point ahead |
-# | Running wide | Work backward from every bend, and keep some grip spare |
+# | Running wide | Work backwards from every bend, and keep some grip spare |
 # | Twitching | Remember what you are doing |
 #
 # ## Challenge: beat the centre line
@@ -457,12 +468,18 @@ def my_driver(seen):
 
 # %% [markdown] explains="my_driver"
 # It lays a springy ruler along the road, starting from the car's own nose, and lets the edges bend
-# it. That gives the line that racing drivers take: wide, then the apex, then wide again. Then it
-# uses `pursue` and `corner_speed` on *that* line, whose bends are gentler. It is a plan after all,
-# though one that is thrown away after a single tick.
+# it. That gives the line that racing drivers take: wide, then the apex, then wide again. Then it uses
+# `pursue` and `corner_speed` on *that* line, whose bends are gentler. It is a plan after all, though
+# one that is thrown away after a single tick.
 
 # %%
 check("my_driver", my_driver)
 
 # %%
 check.progress()
+
+# %% [markdown]
+# Next: [Do as I do](14_imitation.ipynb), where a network learns to drive by watching you.
+#
+# *The sensors and the state machine follow Márquez's thesis, "Módulo de Inteligencia Artificial para
+# el videojuego Rápido y Curioso".*

@@ -8,7 +8,8 @@
 # **How do you know which way to shift 27,000 numbers at once? And if a pupil copies its teacher
 # almost perfectly, why does it still crash?**
 #
-# *About 90 minutes. You need lesson 13, the network of lesson 12, and the chain rule.*
+# *About 90 minutes. You need lesson 13, the network of lesson 12, the chain rule, and a little
+# NumPy.*
 
 # %%
 import numpy as np
@@ -21,6 +22,9 @@ from coursekit.labs import racing_school as school
 
 check = coursekit.lesson("14")
 racing.get_ready()
+
+# %% [markdown]
+# Here it is on the track that sent our flat-out driver into the barrier.
 
 # %%
 racing.watch("champion", on="needle", seconds=34, title="The champion")
@@ -52,11 +56,12 @@ school.show_examples({"your laps": mine})
 # ## A function with dials on
 #
 # A **layer** is a pair `(weights, biases)`. Each of its units adds up the values before it, each
-# times a weight, and adds a bias. With one example in each row, that is `values @ weights + biases`.
+# times a weight, and adds a bias. With one example in each row, that is `values @ weights + biases`,
+# where `@` is NumPy's matrix product: it does every one of those multiplications and sums at once.
 #
 # Sums of sums are only sums, and could never make a hill. So each hidden unit then passes on only
-# what is positive, which puts a kink in it. The last layer uses `np.tanh` instead, to keep the
-# controls between −1 and 1.
+# what is positive, which puts a kink in it. (Books call this a *ReLU*.) The last layer uses `np.tanh`
+# instead, to keep the controls between −1 and 1.
 
 # %%
 untrained = school.new_layers()
@@ -89,8 +94,8 @@ def forward(layers, inputs):
 
 
 # %% [markdown] explains="forward"
-# There is no loop over the examples, or over the units. The matrix product does both, and
-# that is most of why networks are quick.
+# There is no loop over the examples, or over the units. The matrix product does both, and that is
+# most of why networks are quick.
 
 # %%
 check("forward", forward)
@@ -98,9 +103,9 @@ check("forward", forward)
 # %% [markdown]
 # ## Downhill
 #
-# The **error** is the mean of `(outputs - targets) ** 2`. In lesson 12 we had only a score for a whole
-# game, so we changed weights at random and kept the lucky ones. Here we can do better, and ask of one
-# weight: if you were a little larger, what would happen to the error?
+# The **error** is the mean of `(outputs - targets) ** 2`. In lesson 12 we had only a score for a
+# whole game, so we changed weights at random and kept the lucky ones. Here we can do better, and ask
+# of one weight: if you were a little larger, what would happen to the error?
 
 
 # %%
@@ -119,15 +124,16 @@ rulebook = neural.generated(10_000, np.random.default_rng(0))  # examples to pra
 print(f"{slope_by_nudging(untrained, rulebook):+.3f}")
 
 # %% [markdown]
-# That is the weight's **slope**. If it is positive, a larger weight means a larger error, so we should
-# make it smaller, and the steeper the slope, the more it is worth moving. Doing that to every weight
-# and bias is **gradient descent**.
+# That is the weight's **slope**. If it is positive, a larger weight means a larger error, so we
+# should make it smaller, and the steeper the slope, the more it is worth moving. All the slopes
+# together are called the *gradient*, and moving every weight and bias in this way is **gradient
+# descent**.
 #
 # ### Exercise 2: one step down
 # *About 5 minutes.*
 #
-# `slopes` has the same shape as `layers`. Return new layers, in which each number has moved against its
-# slope, by `rate` times that slope. Leave the old ones as they are.
+# `slopes` has the same shape as `layers`. Return new layers, in which each number has moved against
+# its slope, by `rate` times that slope. Leave the old ones as they are.
 #
 # <!-- hints: descend -->
 
@@ -156,8 +162,8 @@ check("descend", descend)
 # ### Predict
 #
 # Nudging takes two forward passes for each number, so one step for the champion would take 54,000
-# passes. The best method known gets the very same slopes. About how many passes' worth of work does it
-# need? Give a number.
+# passes. The best method known gets the very same slopes. About how many passes' worth of work does
+# it need? Give a number.
 
 # %%
 passes_needed = 3  # SOLUTION
@@ -166,16 +172,17 @@ check("passes_needed", passes_needed)
 # %% [markdown]
 # ## Passing the blame
 #
-# Call a unit's **blame** the slope of the error with respect to its total, before the kink or the tanh.
-# Three uses of the chain rule give us everything.
+# Call a unit's **blame** the slope of the error with respect to its total, before the kink or the
+# tanh. Lesson 7 shared out the blame for a single weighted sum. For a whole network, three uses of
+# the chain rule give us everything.
 #
-# **At the outputs.** The error is a mean of $n$ squares, one for each output of each example. The slope
-# of $(y - t)^2$ is $2(y - t)$, and the slope of $y = \tanh$ is $1 - y^2$. So
+# **At the outputs.** The error is a mean of $n$ squares, one for each output of each example. The
+# slope of $(y - t)^2$ is $2(y - t)$, and the slope of $y = \tanh$ is $1 - y^2$. So
 #
 # $$\text{blame} = \frac{2\,(y - t)}{n}\,(1 - y^2).$$
 #
-# **From blame to slopes.** A bias is added straight to the total, so its slope is the unit's blame.
-# A weight is multiplied by a value from below first, so its slope is that value times the blame. Both
+# **From blame to slopes.** A bias is added straight to the total, so its slope is the unit's blame. A
+# weight is multiplied by a value from below first, so its slope is that value times the blame. Both
 # are added up over the examples.
 #
 # **One layer down.** A hidden unit feeds every unit above it, so it collects all their blame, each
@@ -222,9 +229,13 @@ def backward(layers, values, targets):
 # %%
 check("backward", backward)
 
+# %% [markdown]
+# Here is what yours says about the weight that we nudged.
+
 # %%
-forward_, backward_, descend_ = map(check.mine, ("forward", "backward", "descend"))
-slopes = backward_(untrained, forward_(untrained, rulebook[0]), rulebook[1])
+my_forward, my_backward = check.mine("forward"), check.mine("backward")
+my_descend = check.mine("descend")
+slopes = my_backward(untrained, my_forward(untrained, rulebook[0]), rulebook[1])
 print(f"{slopes[0][0][2, 5]:+.3f}")
 
 # %% [markdown]
@@ -240,8 +251,8 @@ def train(layers, examples, rate=0.3, steps=3000):
         if step % 100 == 0:
             yield layers
         batch = rng.integers(len(inputs), size=64)
-        slopes = backward_(layers, forward_(layers, inputs[batch]), targets[batch])
-        layers = descend_(layers, slopes, rate * (1 - step / steps))  # ever gentler
+        slopes = my_backward(layers, my_forward(layers, inputs[batch]), targets[batch])
+        layers = my_descend(layers, slopes, rate * (1 - step / steps))  # ever gentler
 
 
 def trained(layers, examples, **settings):
@@ -254,8 +265,8 @@ graduate = school.follow(runs, rulebook)["rate 1"]
 # %% [markdown]
 # Notice that a timid rate crawls, and a bold one leaps over the valley and never comes back.
 #
-# Those examples were made up: random sensor readings, each answered by a rule of thumb that we call the
-# `instructor`. So the graduate has never seen a road. Let's show it one.
+# Those examples were made up: random sensor readings, each answered by a rule of thumb that we call
+# the `instructor`. So the graduate has never seen a road. Let's show it one.
 
 # %%
 racing.paths(
@@ -298,27 +309,27 @@ def test_drive(pupils):
 test_drive(copiers)
 
 # %% [markdown]
-# Notice that the crosses are not all at the hard parts. Some pupils wander off the
-# *straight*. Compare what the instructor showed them with what one of them met.
+# Notice that the crosses are not all at the hard parts. Some pupils wander off the *straight*.
+# Compare what the instructor showed them with what one of them met.
 
 # %%
 met = school.demonstration(school.driver(copiers[0]), on="serpent", seconds=5)
 school.show_examples({"the instructor's lap": perfect, "the pupil's first 5 s": met})
 
 # %% [markdown]
-# Notice, on the left, that the instructor's centring stays far from ±1, and its angle near 0. It never
-# strayed, so it never showed how to come back. The pupil makes a tiny error, which takes it somewhere
-# a little strange, where it makes a larger one. A low error on the *teacher's* states says nothing
-# about the *pupil's*.
+# Notice, on the left, that the instructor's centring stays far from ±1, and its angle near 0. It
+# never strayed, so it never showed how to come back. The pupil makes a tiny error, which takes it
+# somewhere a little strange, where it makes a larger one. A low error on the *teacher's* states says
+# nothing about the *pupil's*.
 #
-# Real instructors know this, which is why they sit in the passenger seat. **The pupil drives, and
-# the teacher says what it should have done.**
+# Real instructors know this, which is why they sit in the passenger seat. **The pupil drives, and the
+# teacher says what it should have done.**
 #
 # ### Exercise 4: from the passenger seat
 # *About 10 minutes.*
 #
-# `pupil(state)` and `expert(state)` each give an action. `step(state, action)` gives the next state, or
-# `None` if the drive is over. Let the pupil drive for at most `ticks`. Return a list with a
+# `pupil(state)` and `expert(state)` each give an action. `step(state, action)` gives the next state,
+# or `None` if the drive is over. Let the pupil drive for at most `ticks`. Return a list with a
 # `(state, the expert's action)` for each state in which the pupil had to choose.
 #
 # <!-- hints: corrections -->
@@ -337,8 +348,9 @@ def corrections(pupil, expert, state, step, ticks):
 
 
 # %% [markdown] explains="corrections"
-# The expert's action is written down and never taken. The pupil's is taken and never written down. Swap
-# either, and you are back to copying the teacher's lap, or to teaching the pupil its own mistakes.
+# The expert's action is written down and never taken. The pupil's is taken and never written down.
+# Swap either, and you are back to copying the teacher's lap, or to teaching the pupil its own
+# mistakes.
 
 # %%
 check("corrections", corrections)
@@ -378,9 +390,9 @@ test_drive(pupils)
 #
 # ## A car that drives like you
 #
-# Now we can use your laps safely. Márquez trained his opponents in two stages: made-up examples first,
-# to cover every situation, and then a player's own laps, for style. We keep a few of the made-up
-# ones in the mixture, as a reminder of what to do near the edge.
+# Now we can use your laps safely. Márquez trained his opponents in two stages: made-up examples
+# first, to cover every situation, and then a player's own laps, for style. We keep a few of the
+# made-up ones in the mixture, as a reminder of what to do near the edge.
 
 # %%
 mixture = neural.joined(
@@ -390,17 +402,20 @@ double = school.driver(trained(graduate, mixture))
 racing.speeds({"graduate": school.driver(graduate), "your double": double})
 
 # %% [markdown]
-# Notice how your double's speeds have moved away from the graduate's, and toward the hill in your own
-# examples. It knows nothing of other cars, so we put it under last lesson's state machine. The network
-# follows the road, and the rules overtake and recover. That is the thesis's **hybrid**. Race yourself.
+# Notice how your double's speeds have moved away from the graduate's, and towards the hill in your
+# own examples. It knows nothing of other cars, so we put it under last lesson's state machine. The
+# network follows the road, and the rules overtake and recover. That is the thesis's **hybrid**. Race
+# yourself.
 
 # %%
 racing.play(rivals=[piloting(double), "hybrid"], folder="my-races")
 
 # %% [markdown]
-# Notice that it has your habits but not your lapses. When you did different things in the same place, the
-# least error lies in the middle. That is a danger too: teach it to pass a post on the left *and* on the
-# right, and it will drive into the post.
+# Notice that it has your habits but not your lapses. When you did different things in the same place,
+# the least error lies in the middle. That is a danger too: teach it to pass a post on the left *and*
+# on the right, and it will drive into the post.
+#
+# ## What you have built
 #
 # | Examples from | They teach | But |
 # |---|---|---|
@@ -411,14 +426,14 @@ racing.play(rivals=[piloting(double), "hybrid"], folder="my-races")
 # ## Challenge: twelve questions
 # *Open-ended. Allow 15 minutes.*
 #
-# Teachers are expensive. You may ask the instructor about just **twelve** situations. Return them as a
-# list of `(centring, angle, bend, distance)`. Centring lies from −1 to 1, the two angles from −3.2 to 3.2,
-# and the distance from 0 to 40.
+# Teachers are expensive. You may ask the instructor about just **twelve** situations. Return them as
+# a list of `(centring, angle, bend, distance)`. Centring lies from −1 to 1, the two angles from −3.2
+# to 3.2, and the distance from 0 to 40.
 #
-# We train twelve pupils on the answers, and each drives a new track for 20 seconds, or until
-# they leave the road. The score is their distance, as a share of the instructor's, leaving out the
-# worst two. There is a point each for **65%**, **85%** and **94%**. Twelve moments of a perfect lap
-# get about half, and our solution about **99%**.
+# We train twelve pupils on the answers, and each drives a new track for 20 seconds, or until they
+# leave the road. The score is their distance, as a share of the instructor's, leaving out the worst
+# two. There is a point each for **65%**, **85%** and **94%**. Twelve moments of a perfect lap get
+# about half, and our solution about **99%**.
 #
 # <!-- hints: twelve_questions -->
 
@@ -444,13 +459,18 @@ def twelve_questions():
 
 
 # %% [markdown] explains="twelve_questions"
-# Each question changes one thing from a plain straight, so the pupil can tell which input deserves the
-# credit. Each comes with its mirror image, because a network does not know that left and right are alike.
-# And the mistakes are small ones, of the size that a pupil really makes. Choosing the examples often does
-# more good than enlarging the network.
+# Each question changes one thing from a plain straight, so the pupil can tell which input deserves
+# the credit. Each comes with its mirror image, because a network does not know that left and right
+# are alike. And the mistakes are small ones, of the size that a pupil really makes. Choosing the
+# examples often does more good than enlarging the network.
 
 # %%
 check("twelve_questions", twelve_questions)
 
 # %%
 check.progress()
+
+# %% [markdown]
+# That is the last of the five games, and you have a squad of players. Next: [Match
+# day](15_match_day.ipynb), where you find out which of them is really the best, and enter it in a
+# tournament.

@@ -1,4 +1,4 @@
-"""What lesson 12 says about its demonstrations."""
+"""What lessons 10 and 12 say about their demonstrations."""
 
 from functools import cache
 from statistics import fmean
@@ -8,7 +8,7 @@ import pytest
 
 from coursekit.algorithms.perceptron import Perceptron
 from coursekit.arena.match import play
-from coursekit.games.mario import Mario, selecting
+from coursekit.games.mario import Mario, plain, selecting
 from coursekit.games.mario.fitness import Weights
 from coursekit.games.mario.layout import LOOK_BRICK
 from coursekit.games.mario.selector import always
@@ -76,3 +76,12 @@ def test_one_level_gains_at_home_and_not_away():
     first, last, rival = (np.array(runs)[:, generation] for generation in (0, 9, 19))
     assert [round(fmean(gains)) for gains in (last - first).T] == [24, -14]
     assert (last > rival).sum(axis=0).tolist() == [10, 2]
+
+
+def test_lesson_10s_bias_saves_four_fifths_of_the_work_on_the_stairs():
+    lesson, _ = exercise_named("lateness")
+    cell = next(code for code in lesson_code(lesson, True) if code.startswith("stairs ="))
+    stairs = run_source("from coursekit.games.mario.maps import course\n" + cell.partition("for bias")[0])
+    exact, biased, overdone = (plain.plan(stairs["stairs"], bias=bias) for bias in (1, 0.7, 0.5))
+    assert len(exact.buttons) == len(biased.buttons) < len(overdone.buttons)
+    assert len(biased.states) / len(exact.states) == pytest.approx(0.2, abs=0.03)
