@@ -11,7 +11,6 @@ from coursekit.games.gems import baselines
 from coursekit.games.gems.rules import MOVES, Cell
 from coursekit.games.gems.scene import coordinates
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Criterion,
@@ -19,6 +18,7 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
+    malformed,
     prediction,
 )
 
@@ -64,7 +64,7 @@ def anywhere(rng: Random) -> Iterator[Errand]:
 def gets_closer(answer: Answer, errand: Errand) -> None:
     step = answer(errand.me, errand.gem)
     if step not in STEPS:
-        raise Wrong(f"It returned {step!r:.60}.", NO_RETURN if step is None else NOT_A_STEP)
+        raise malformed(step, mistake=NOT_A_STEP)
     (x, y), (dx, dy) = errand.me, MOVES[step]
     gain = dx * (errand.gem[0] - x) + dy * (errand.gem[1] - y)
     if gain <= 0:

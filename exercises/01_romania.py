@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import Any
 
@@ -14,6 +14,7 @@ from coursekit.core.scene import Scene
 from coursekit.games.routes import romania
 from coursekit.games.routes.road_scene import road_scene
 from coursekit.games.routes.roads import Errands, RoadMap, TourProblem
+from coursekit.grading.challenges import SAVES_WORK, showing, work_saved
 from coursekit.grading.exercise import (
     NO_RETURN,
     Answer,
@@ -24,7 +25,6 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
-    ladder,
     prediction,
     require_number,
 )
@@ -628,21 +628,19 @@ def asker(answer: Answer) -> Callable[[Errands], float]:
 
     @cache
     def h(state: Errands) -> float:
-        try:
-            value = require_number(answer(*state, unsent.pop() if unsent else None, lines=ESTIMATE_LINES))
-        except Wrong as wrong:
-            raise about(state, wrong) from None
-        return value
+        with showing(lambda: about(state)):
+            return require_number(answer(*state, unsent.pop() if unsent else None, lines=ESTIMATE_LINES))
 
     return h
 
 
-def about(state: Errands, wrong: Wrong, best: Sequence[str] = ()) -> Wrong:
+def about(state: Errands, best: Sequence[str] = ()) -> tuple[str, Scene]:
     city, remaining = state
-    wrong.case = f"In {city}, with {', '.join(sorted(remaining)) or 'nowhere'} still to visit."
     caption = "Orange: the remaining stops." + " Yellow: the best way to finish." * bool(best)
-    wrong.scene = road_scene(romania.ROMANIA, ends=[city], fringe=remaining, path=best, caption=caption)
-    return wrong
+    return (
+        f"In {city}, with {', '.join(sorted(remaining)) or 'nowhere'} still to visit.",
+        road_scene(romania.ROMANIA, ends=[city], fringe=remaining, path=best, caption=caption),
+    )
 
 
 def tours(rng: Random, count: int, stops: int) -> Iterator[TourProblem]:
@@ -658,7 +656,8 @@ def require_admissible(h: Callable[[Errands], float], states: dict[Errands, floa
         if h(state) > truth + ROUNDING:
             best = [city for city, _ in search.uniform_cost(TourProblem(romania.ROMANIA, *state)) or ()]
             finding = f"Your estimate is {h(state):g} km, but the tour can be finished in {truth:g}."
-            raise about(state, Wrong(finding, OVERESTIMATES if state[1] else NOTHING_LEFT), best)
+            with showing(partial(about, state, best)):
+                raise Wrong(finding, OVERESTIMATES if state[1] else NOTHING_LEFT)
 
 
 def judge_tours(answer: Answer, rng: Random) -> Credit:
@@ -672,18 +671,13 @@ def judge_tours(answer: Answer, rng: Random) -> Credit:
         best = search.uniform_cost(unguided) or []
         require_admissible(h, {state: search.path_cost(tour, best[i:]) for i, state in enumerate(best)})
         theirs, blind = theirs + len(guided.expanded), blind + len(unguided.expanded)
-    score = round(100 * theirs / blind, 1)
-    summary = (
-        f"Score: {score:g}. On {TOURS} tours, A* expanded {theirs:,} states with your estimate and "
-        f"{blind:,} with none."
-    )
-    return ladder(score, RUNGS, summary, TOO_TIMID)
+    return work_saved(theirs, blind, RUNGS, TOO_TIMID, f"{TOURS} tours")
 
 
 tour_estimate = Exercise(
     "tour_estimate",
     "Challenge: the grand tour",
-    [Criterion("Never overestimates, and saves work (a lower score is better)", len(RUNGS), judge_tours)],
+    [Criterion(SAVES_WORK, len(RUNGS), judge_tours)],
     hints=[
         (
             "I can't think of anything safe",

@@ -16,8 +16,8 @@ from coursekit.games.routes import distances, jump_points, maps
 from coursekit.games.routes.grid import DIAGONAL, OPEN, STRAIGHTS, WALL, Cell, Direction, Grid, GridProblem
 from coursekit.games.routes.grid_scene import grid_scene, result_scene, ring, step_arrow
 from coursekit.games.routes.road_scene import fault_marks
+from coursekit.grading.challenges import SAVES_WORK, showing, work_saved
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -26,14 +26,12 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
-    ladder,
+    likely,
+    malformed,
     prediction,
     require_number,
 )
-from coursekit.grading.searches import Run, Trip, random_trips, search_driver, sketch
-
-SEARCHES = {"best_first": search.best_first, "astar": search.astar}
-
+from coursekit.grading.searches import SEARCHES, Run, Trip, random_trips, search_driver, sketch
 
 # ----------------------------------------------------------------------------------------- octile
 
@@ -94,20 +92,13 @@ def measures_exactly(answer: Answer, pair: Pair) -> None:
     if math.isclose(value, truth, abs_tol=1e-6):
         return
     dx, dy = pair.b[0] - pair.a[0], pair.b[1] - pair.a[1]
-    matches = [
-        mistake
-        for formula, mistake in NEAR_MISSES
-        if math.isclose(value, formula(abs(dx), abs(dy)), abs_tol=1e-6)
-    ]
     clues = [
+        *((abs(value - formula(abs(dx), abs(dy))) < 1e-6, mistake) for formula, mistake in NEAR_MISSES),
         (abs(value - truth) < 0.05, ROUNDED),
         (0 <= dx < dy, ONE_WAY_ROUND),
         (min(dx, dy, value) < 0, SIGNED),
     ]
-    matches += [mistake for seen, mistake in clues if seen]
-    raise Wrong(
-        f"It returned {value:.6g}, but the shortest walk is {truth:.6g}.", matches[0] if matches else None
-    )
+    raise Wrong(f"It returned {value:.6g}, but the shortest walk is {truth:.6g}.", likely(clues))
 
 
 octile = Exercise(
@@ -182,7 +173,7 @@ def finds_broken_edges(answer: Answer, trip: Trip) -> None:
     if not isinstance(found, list | tuple | set) or not all(
         isinstance(e, list | tuple) and tuple(e) in edges for e in found
     ):
-        raise Wrong(f"It returned {found!r:.80}.", NO_RETURN if found is None else NOT_EDGES)
+        raise malformed(found, mistake=NOT_EDGES)
     found = [tuple(edge) for edge in found]
     for a, b, cost in edges:
         drop, flagged = h[a] - h[b], (a, b, cost) in found
@@ -376,7 +367,7 @@ def weighs(weight: float) -> Callable[[Answer, Trip], None]:
 
         if pair := departure(1, weight):
             suspects = (((1, 1), NO_EFFECT), ((weight, 1), WEIGHS_G), ((0, 1), DROPS_G))
-            mistake = next((mistake for weights, mistake in suspects if not departure(*weights)), None)
+            mistake = likely((not departure(*weights), mistake) for weights, mistake in suspects)
             raise run.wrong(
                 f"With a weight of {weight:g} it took {pair[0]}, but {pair[1]} should have come first.",
                 mistake,
@@ -533,13 +524,6 @@ def stops_at_the_jump_point(answer: Answer, sprint: Sprint) -> None:
         )
 
 
-def jump_driver(jump: Callable[..., Any]) -> Callable[..., Any]:
-    def ask(rows: tuple[str, ...], *arguments: Any) -> Any:
-        return jump(Grid(rows), *arguments)
-
-    return ask
-
-
 jump = Exercise(
     "jump",
     "The straight run",
@@ -571,7 +555,7 @@ jump = Exercise(
             "you met a wall.",
         ),
     ],
-    driver=jump_driver,
+    driver=lambda jump: lambda rows, *arguments: jump(Grid(rows), *arguments),
     library=jump_points.jump,
     symptoms={"still going": THROUGH_WALL},
 )
@@ -633,14 +617,10 @@ def prepared(answer: Answer, grid: Grid) -> Callable[[Cell, Cell], float]:
 
     @cache
     def estimate(a: Cell, b: Cell) -> float:
-        try:
+        with showing(
+            lambda: (f"We asked for the estimate from {a} to {b}.", grid_scene(grid, start=a, goal=b))
+        ):
             return require_number(answer(a, b, lines=ESTIMATE_LINES))
-        except Wrong as wrong:
-            wrong.case, wrong.scene = (
-                f"We asked for the estimate from {a} to {b}.",
-                grid_scene(grid, start=a, goal=b),
-            )
-            raise
 
     return estimate
 
@@ -678,18 +658,13 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
             count, best = expansions(problem, distances.octile)
             require_admissible(problem, estimate, best)
             theirs, usual = theirs + expansions(problem, estimate)[0], usual + count
-    score = round(100 * theirs / usual, 1)
-    summary = (
-        f"Score: {score:g}. On {MAZES * WALKS} walks, A* expanded {theirs:,} cells with your "
-        f"estimate and {usual:,} with octile."
-    )
-    return ladder(score, RUNGS, summary, TOO_TIMID)
+    return work_saved(theirs, usual, RUNGS, TOO_TIMID, f"{MAZES * WALKS} walks", rival="octile")
 
 
 make_estimate = Exercise(
     "make_estimate",
     "Challenge: a witness who knows the maze",
-    [Criterion("Never overestimates, and saves work (a lower score is better)", len(RUNGS), judge_estimates)],
+    [Criterion(SAVES_WORK, len(RUNGS), judge_estimates)],
     hints=[
         (
             "I don't know where to begin",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import Any
 
@@ -11,10 +11,19 @@ from coursekit.algorithms.trace import Watched
 from coursekit.core.scene import Scene
 from coursekit.games.bomberman import hunt, maps, scene
 from coursekit.games.bomberman.article import Weights, step_cost
-from coursekit.games.bomberman.files import REACH, Board, Cell, classic, read_board
+from coursekit.games.bomberman.files import REACH, Board, Cell, classic
 from coursekit.games.bomberman.hunt import Hunt
 from coursekit.games.bomberman.state import State, still, warm_up
-from coursekit.grading.bomberman_cases import Position, describe, emptier, is_cell, open_cells, random_boards
+from coursekit.grading.bomberman_cases import (
+    Position,
+    board_driver,
+    describe,
+    emptier,
+    is_cell,
+    open_cells,
+    random_boards,
+)
+from coursekit.grading.challenges import SAVES_WORK, showing, work_saved
 from coursekit.grading.exercise import (
     NO_RETURN,
     Answer,
@@ -25,8 +34,8 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
-    is_number,
-    ladder,
+    likely,
+    malformed,
     prediction,
     require_number,
 )
@@ -99,11 +108,7 @@ def why_miscovered(bang: Bang, cell: Cell, included: bool) -> Mistake | None:
     ]
     if included:
         return (
-            INTO_WALL
-            if board.walls.intersection(ray)
-            else WRONG_REACH
-            if distance > REACH
-            else THROUGH_TARGET
+            likely([(board.walls & set(ray), INTO_WALL), (distance > REACH, WRONG_REACH)]) or THROUGH_TARGET
         )
     if cell in (*board.crates, *board.choppers, board.hero):
         return SPARES_TARGET
@@ -113,21 +118,12 @@ def why_miscovered(bang: Bang, cell: Cell, included: bool) -> Mistake | None:
 def covers_the_right_cells(answer: Answer, bang: Bang) -> None:
     result, truth = answer(str(bang.board), bang.bomb), hunt.blast(bang.board, bang.bomb)
     if not isinstance(result, set | frozenset | list | tuple) or not all(map(is_cell, result)):
-        raise Wrong(
-            f"It returned {result!r:.80}, which is not a set of cells.", NO_RETURN if result is None else None
-        )
+        raise malformed(result, "a set of cells")
     cells = set(map(tuple, result))
     if cells != truth:
         cell = min(cells ^ truth, key=lambda cell: (hunt.steps_apart(cell, bang.bomb), cell))
         finding = f"It {'includes' if cell in cells else 'leaves out'} {cell}."
         raise Wrong(finding, why_miscovered(bang, cell, cell in cells), bang.scene(sorted(cells)[:60]))
-
-
-def blast_driver(blast: Callable[..., Any]) -> Callable[..., Any]:
-    def ask(text: str, bomb: Cell) -> Any:
-        return blast(read_board(text), bomb)
-
-    return ask
 
 
 blast = Exercise(
@@ -154,7 +150,7 @@ blast = Exercise(
             "three matters.",
         ),
     ],
-    driver=blast_driver,
+    driver=board_driver,
     library=hunt.blast,
 )
 
@@ -403,21 +399,17 @@ def priced_steps(rng: Random) -> Iterator[Position]:
 
 def charges_rightly(answer: Answer, position: Position) -> None:
     command, state = position.commands[-1], position.state
-    cost, truth = answer(*position.plain(), command), step_cost(command, state)
-    if not is_number(cost):
-        raise Wrong(f"It returned {cost!r:.60}, which is not a number.", NO_RETURN if cost is None else None)
+    cost, truth = require_number(answer(*position.plain(), command)), step_cost(command, state)
     if cost != truth:
         terms = " + ".join(
             f"{step_cost(command, state, Weights(*w)):g}" for w in ((1, 0, 0), (0, 20, 0), (0, 0, 30))
         )
-        mistakes = [mistake for formula, mistake in NEAR_MISSES if formula(command, state) == cost]
-        mistakes += [UNROUNDED] * (0 < cost - truth < 2 and cost % 1 > 0) + [
-            FEAR_IS_OFF if command != "ACT" else AIM_IS_OFF
-        ] * bool(state.bombs)
-        raise Wrong(
-            f"For {command!r} it charges {cost:g}, but the article charges {terms}.",
-            next(iter(mistakes), None),
-        )
+        clues = [
+            *((formula(command, state) == cost, mistake) for formula, mistake in NEAR_MISSES),
+            (0 < cost - truth < 2 and cost % 1 > 0, UNROUNDED),
+            (state.bombs, AIM_IS_OFF if command == "ACT" else FEAR_IS_OFF),
+        ]
+        raise Wrong(f"For {command!r} it charges {cost:g}, but the article charges {terms}.", likely(clues))
 
 
 step_cost_exercise = Exercise(
@@ -496,19 +488,14 @@ def finds_the_overestimates(answer: Answer, receipt: Receipt) -> None:
     trip, path = receipt.trip, receipt.path
     found = answer(path, list(receipt.costs), dict(trip.values))
     if not isinstance(found, list | tuple | set) or not all(state in path for state in found):
-        raise Wrong(
-            f"It returned {found!r:.80}, which is not a list of states.", NO_RETURN if found is None else None
-        )
+        raise malformed(found, "a list of states")
     truth = heuristics.overestimates_on(path, receipt.costs, trip.values.__getitem__)
     for i, state in enumerate(path):
         if (state in found) != (state in truth):
             h, left = trip.values[state], sum(receipt.costs[i:])
             mistake = (
-                FLAGS_EQUALITY
-                if h == left
-                else SKIPS_GOAL
-                if state == "G" and state in truth
-                else COST_SO_FAR
+                likely([(h == left, FLAGS_EQUALITY), (state == "G" and state in truth, SKIPS_GOAL)])
+                or COST_SO_FAR
             )
             raise Wrong(
                 f"It {'accused' if state in found else 'missed'} {state}, where h is {h} and {left} remains.",
@@ -569,36 +556,21 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
 
         @cache
         def h(state: State, board: Board = board) -> float:
-            try:
-                value = require_number(answer(str(board), state.data.hex(), lines=ESTIMATE_LINES))
-            except Wrong as wrong:
-                raise about(state, wrong) from None
-            return value
+            with showing(lambda: about(state)):
+                return require_number(answer(str(board), state.data.hex(), lines=ESTIMATE_LINES))
 
         for left, state in enumerate(reversed(best)):
             if h(state) > left:
                 mistake = AT_THE_GOAL if left == 0 else WHILE_TICKING if state.bombs else BEFORE_BOMBING
-                raise about(
-                    state, Wrong(f"It says {h(state):g}, but the goal is {left} ticks away.", mistake)
-                )
+                with showing(partial(about, state)):
+                    raise Wrong(f"It says {h(state):g}, but the goal is {left} ticks away.", mistake)
         search.best_first(guided, lambda state, g: search.deepest_first(g, max(0, h(state))))
         theirs, blind = theirs + len(guided.expanded), blind + len(unguided.expanded)
-    score = round(100 * theirs / blind, 1)
-    return ladder(
-        score,
-        RUNGS,
-        f"Score: {score:g}. On {PUZZLES} boards, A* expanded {theirs:,} states with your estimate and "
-        f"{blind:,} with none.",
-        TOO_TIMID,
-    )
+    return work_saved(theirs, blind, RUNGS, TOO_TIMID, f"{PUZZLES} boards")
 
 
-def about(state: State, wrong: Wrong) -> Wrong:
-    wrong.case, wrong.scene = (
-        f"In the state {state}, where `choppers` is {state.choppers}.",
-        scene.still_life(state.scene()),
-    )
-    return wrong
+def about(state: State) -> tuple[str, Scene]:
+    return f"In the state {state}, where `choppers` is {state.choppers}.", scene.still_life(state.scene())
 
 
 def estimate_driver(ticks_left: Callable[..., Any]) -> Callable[..., Any]:
@@ -609,7 +581,7 @@ def estimate_driver(ticks_left: Callable[..., Any]) -> Callable[..., Any]:
 ticks_left = Exercise(
     "ticks_left",
     "Challenge: an honest heuristic",
-    [Criterion("Never overestimates, and saves work (a lower score is better)", len(RUNGS), judge_estimates)],
+    [Criterion(SAVES_WORK, len(RUNGS), judge_estimates)],
     hints=[
         (
             "I don't know where to begin",

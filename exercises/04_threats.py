@@ -7,8 +7,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from coursekit.algorithms import search
-from coursekit.arena.match import IllegalAction, Runner
+from coursekit.arena.match import Runner
 from coursekit.core.budget import Budget
 from coursekit.core.scene import Scene
 from coursekit.games.bomberman import Bomberman, champion, hunt, scene, threats
@@ -16,9 +15,9 @@ from coursekit.games.bomberman.files import FUSE, MOVES, Board, Cell, classic, r
 from coursekit.games.bomberman.memory import Memory
 from coursekit.games.bomberman.state import warm_up
 from coursekit.games.bomberman.threats import ESCAPE, Belief, Heading
-from coursekit.grading.bomberman_cases import describe, is_cell, open_cells, random_boards
+from coursekit.grading.bomberman_cases import board_driver, describe, is_cell, open_cells, random_boards
+from coursekit.grading.challenges import showing
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -27,17 +26,17 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
+    first_difference,
     is_number,
     ladder,
+    likely,
+    malformed,
     prediction,
 )
 from coursekit.grading.guard import untraced
+from coursekit.grading.searches import SEARCHES
 
 LEFT, RIGHT, UP, DOWN = MOVES.values()
-
-
-def board_driver(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda text, *arguments: function(read_board(text), *arguments)
 
 
 def drawn(board: Board, chances: Mapping[Cell, float], caption: str = "", walk: Any = ()) -> Scene:
@@ -49,15 +48,8 @@ def as_chances(result: Any, is_key: Callable[[Any], bool], keys: str) -> dict[An
     if not isinstance(result, dict) or not all(
         is_key(key) and is_number(p) and abs(p) < 1000 for key, p in result.items()
     ):
-        raise Wrong(
-            f"It returned {result!r:.90}, which is not a dict from {keys} to chances.",
-            NO_RETURN if result is None else None,
-        )
+        raise malformed(result, f"a dict from {keys} to chances")
     return {key: chance for key, chance in result.items() if chance}
-
-
-def first_difference(a: Mapping[Any, float], b: Mapping[Any, float]) -> Any:
-    return next((key for key in [*b, *a] if abs(a.get(key, 0) - b.get(key, 0)) > 1e-6), None)
 
 
 # --------------------------------------------------------------------------------- guess_headings
@@ -107,10 +99,7 @@ def glances(rng: Random) -> Iterator[Glance]:
 def reads_the_tracks(answer: Answer, glance: Glance) -> None:
     result = answer(list(glance.before), list(glance.now))
     if not isinstance(result, dict) or not result.keys() <= set(glance.now):
-        raise Wrong(
-            f"It returned {result!r:.90}, which is not a dict whose keys are the cells in `now`.",
-            NO_RETURN if result is None else None,
-        )
+        raise malformed(result, "a dict whose keys are the cells in `now`")
     for cell, heading in threats.guess_headings(glance.before, glance.now).items():
         if cell not in result:
             raise Wrong(f"There is no entry for {cell}.", DROPS_ONE)
@@ -190,7 +179,7 @@ def cornered(rng: Random) -> Iterator[Wanderer]:
 def gives_the_odds(answer: Answer, case: Wanderer) -> None:
     chances = as_chances(answer(str(case.board), case.cell, case.heading), is_cell, "cells")
     truth = threats.chopper_moves(case.board, case.cell, case.heading)
-    if (cell := first_difference(chances, truth)) is not None:
+    if (cell := first_difference(chances, truth, 1e-6)) is not None:
         (x, y), (dx, dy) = case.cell, case.heading or (0, 0)
         clues = [
             (case.cell in truth, BOXED_IN),
@@ -203,7 +192,7 @@ def gives_the_odds(answer: Answer, case: Wanderer) -> None:
             f"It gives {cell} a chance of {chances.get(cell, 0):.3g}, but the truth is "
             f"{truth.get(cell, 0):.3g}."
         )
-        raise Wrong(finding, next((mistake for seen, mistake in clues if seen), None), case.scene(chances))
+        raise Wrong(finding, likely(clues), case.scene(chances))
 
 
 chopper_moves = Exercise(
@@ -289,7 +278,7 @@ def spreads_rightly(answer: Answer, case: Outlook) -> None:
     later = as_chances(answer(str(case.board), dict(case.belief)), is_situation, "(cell, heading) pairs")
     truth = threats.spread(case.board, case.belief)
     later = {(c, None if h == (0, 0) else h): p for (c, h), p in later.items()}  # as good a way to say it
-    if (key := first_difference(later, truth)) is not None:
+    if (key := first_difference(later, truth, 1e-6)) is not None:
         excess = sum(later.values()) - sum(truth.values())
         mistake = UNWEIGHTED if excess > 1e-6 else OVERWRITES if excess < -1e-6 else STALE_HEADING
         raise Wrong(
@@ -391,7 +380,7 @@ def checked_walk(result: Any, case: Gauntlet, bombs: Any, too_short: Mistake) ->
     """The claimed chance and the walk, if the walk can be walked."""
     pair = isinstance(result, tuple | list) and len(result) == 2 and is_number(result[0])
     if not (pair and isinstance(result[1], list | tuple) and all(map(is_cell, result[1]))):
-        raise Wrong(f"It returned {result!r:.90}.", NO_RETURN if result is None else NOT_A_PAIR)
+        raise malformed(result, mistake=NOT_A_PAIR)
     walk = list(map(tuple, result[1]))
     if len(walk) != len(case.risks) + 1 or walk[0] != case.board.hero:
         raise Wrong(
@@ -570,27 +559,27 @@ def agent_driver(make_agent: Callable[..., Any]) -> Callable[..., Any]:
     return ask
 
 
+def one_game(answer: Answer, seed: int) -> Mapping[str, int]:
+    boards: list[str] = []
+
+    def agent(text: str) -> str:
+        boards.append(text)
+        return answer(text, len(boards) == 1)
+
+    def moment() -> tuple[str, Scene]:
+        words = f"At tick {len(runner.history)}. {describe(read_board(boards[-1]))}"
+        return words, scene.still_life(runner.scene())
+
+    runner = Runner(Bomberman(MAP), [agent], seed, Budget(), film=False)
+    with showing(moment, illegal=NO_COMMAND):
+        while not runner.is_done(TICKS):
+            runner.tick()
+    return runner.state.tally()
+
+
 def judge_games(answer: Answer, rng: Random) -> Credit:
-    choppers = deaths = 0
-    for _ in range(GAMES):
-        boards: list[str] = []
-
-        def agent(text: str, boards: list[str] = boards) -> str:
-            boards.append(text)
-            return answer(text, len(boards) == 1)
-
-        runner = Runner(Bomberman(MAP), [agent], rng.getrandbits(64), Budget(), film=False)
-        try:
-            while not runner.is_done(TICKS):
-                runner.tick()
-        except (Wrong, IllegalAction) as error:
-            wrong = error if isinstance(error, Wrong) else Wrong(str(error), NO_COMMAND)
-            wrong.case, wrong.scene = (
-                f"At tick {len(runner.history)}. {describe(read_board(boards[-1]))}",
-                scene.still_life(runner.scene()),
-            )
-            raise wrong from None
-        choppers, deaths = choppers + runner.state.tally()["chopper"], deaths + runner.state.tally()["death"]
+    tallies = [one_game(answer, rng.getrandbits(64)) for _ in range(GAMES)]
+    choppers, deaths = (sum(tally[kind] for tally in tallies) for kind in ("chopper", "death"))
     score = choppers - DEATH_PENALTY * deaths
     return ladder(
         score,
@@ -624,7 +613,7 @@ make_agent = Exercise(
     ],
     driver=agent_driver,
     library=lambda: champion.make(Random(), Budget()),
-    uses={piece.__name__: untraced(piece) for piece in PIECES},
+    uses={piece.__name__: untraced(piece) for piece in PIECES} | SEARCHES,
     allowed=[
         Memory,
         threats.danger_zone,
@@ -632,8 +621,6 @@ make_agent = Exercise(
         threats.blast_times,
         hunt.blast,
         hunt.steps_apart,
-        search.astar,
-        search.best_first,
     ],
     symptoms={
         "NoneType' object is not (iterable|subscriptable)|unpack non-iterable "

@@ -16,7 +16,6 @@ from coursekit.games.football import solver
 from coursekit.games.football.minimax import Searcher
 from coursekit.games.football.state import PLAYERS, Pitch, State
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Credit,
     Criterion,
@@ -25,6 +24,8 @@ from coursekit.grading.exercise import (
     Wrong,
     each,
     ladder,
+    likely,
+    malformed,
     prediction,
     require_number,
 )
@@ -63,14 +64,14 @@ def turn_cases(rng: Random) -> Iterator[Position]:
 def lists_the_turns(answer: Answer, case: Position) -> None:
     listed, truth = answer(pack(case.state)), set(solver.turns(case.state))
     if not isinstance(listed, list | tuple | set) or not all(isinstance(turn, str) for turn in listed):
-        raise Wrong(f"It returned {listed!r:.80}.", NO_RETURN if listed is None else NOT_DIGITS)
+        raise malformed(listed, mistake=NOT_DIGITS)
     for turn in sorted(truth - set(listed), key=lambda turn: (len(turn), turn)):
         clues = [
             (len(listed) == len(truth) and max(map(len, listed)) == 1, FORGETS_START),
             (any(turn.startswith(other) for other in listed), NO_BOUNCE),
             (not case.state.play(turn).moves, DROPS_ENDINGS),
         ]
-        mistake = next((mistake for seen, mistake in clues if seen), None)
+        mistake = likely(clues)
         raise Wrong(f"The turn {turn!r} is missing.", mistake, case.scene(turn, "Dashed: the missing turn."))
     for turn in sorted(Counter(listed) - Counter(truth)):
         why = "is listed twice" if turn in truth else "is not a whole turn"
@@ -203,7 +204,7 @@ def diagnose(case: Search, said: float, asked: list[str]) -> Mistake | None:
         (lambda state, ply: max, ALWAYS_MAX),
         (lambda state, ply: sides[1 - state.player], BACKWARDS),
     ]
-    found = next((mistake for chooser, mistake in suspects if mistaken(case, chooser) == said), None)
+    found = likely((mistaken(case, chooser) == said, mistake) for chooser, mistake in suspects)
     return PAST_THE_END if math.isinf(said) else found
 
 
@@ -304,13 +305,13 @@ minimax = Exercise(
     ],
     hints=[
         (
+            "what depth does a child get?",
+            "One less if `child.player != state.player`, and the same if the ball bounced.",
+        ),
+        (
             "I'd like an outline",
             "If the depth is 0 or there are no moves, return `evaluate(state)`. Otherwise work out the "
             "value of each child, and return their `max` for player 0 or their `min` for player 1.",
-        ),
-        (
-            "what depth does a child get?",
-            "One less if `child.player != state.player`, and the same if the ball bounced.",
         ),
     ],
     driver=search_driver,
@@ -414,7 +415,7 @@ def names_the_winner(answer: Answer, case: Position, lines: int = 500_000) -> in
     """Returns how many positions the answer remembered."""
     (said, remembered), truth = answer(pack(case.state), lines=lines), solver.solve(case.state)
     if type(said) is not int or said not in (0, 1):
-        raise Wrong(f"It returned {said!r:.40}, not 0 or 1.", NO_RETURN if said is None else MOVER_NOT_WINNER)
+        raise malformed(said, "0 or 1", MOVER_NOT_WINNER)
     if said != truth:
         finding = f"It says that {PLAYERS[said]} wins, but {PLAYERS[truth]} does."
         raise Wrong(finding, MOVER_NOT_WINNER if case.state.moves else BLUE_IS_ZERO)
@@ -444,14 +445,14 @@ solve = Exercise(
     ],
     hints=[
         (
-            "I'd like an outline",
-            "A finished game has its `winner`. Otherwise the mover wins if `state.can_score`, or if any "
-            "move leads to a state that the mover wins. If not, the other player does.",
-        ),
-        (
             "it is too slow",
             "`any(... for move in state.moves)` stops at the first success, as long as you don't put "
             "square brackets inside it. And check `state in known` before doing any work.",
+        ),
+        (
+            "I'd like an outline",
+            "A finished game has its `winner`. Otherwise the mover wins if `state.can_score`, or if any "
+            "move leads to a state that the mover wins. If not, the other player does.",
         ),
     ],
     driver=solve_driver,

@@ -15,6 +15,7 @@ from coursekit.games.football import AGENTS
 from coursekit.games.football.practice import Practice, local_view
 from coursekit.grading.exercise import (
     NO_RETURN,
+    OWN_LUCK,
     Answer,
     Case,
     Credit,
@@ -23,9 +24,14 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     close,
+    compare_lists,
     each,
+    first_difference,
+    in_place,
     is_number,
     ladder,
+    likely,
+    malformed,
     prediction,
 )
 from coursekit.grading.football_cases import warm_up
@@ -41,10 +47,6 @@ def as_table(result: Any, name: str = "`Q`") -> Table:
             NO_RETURN if result is None else None,
         )
     return result
-
-
-def first_difference(a: Table, b: Table) -> Any:
-    return next((key for key in [*b, *a] if not close(a.get(key, 0), b.get(key, 0))), None)
 
 
 # ---------------------------------------------------------------------------------------- returns
@@ -74,23 +76,14 @@ def reward_lists(rng: Random) -> Iterator[Rewards]:
 
 
 def adds_up_the_future(answer: Answer, case: Rewards) -> None:
-    said, truth = (
-        answer(list(case.rewards), case.discount),
-        plain_returns.returns(case.rewards, case.discount),
-    )
-    if not isinstance(said, list | tuple) or len(said) != len(truth) or not all(map(is_number, said)):
-        raise Wrong(
-            f"It returned {said!r:.80}, not a number for each step.", NO_RETURN if said is None else None
-        )
+    truth = plain_returns.returns(case.rewards, case.discount)
     suspects = [
         (truth[::-1], REVERSED),
         ([case.discount * value for value in truth], DISCOUNTS_NOW),
         (plain_returns.returns(case.rewards, 1), NO_DISCOUNT),
         (plain_returns.returns(case.rewards[::-1], case.discount)[::-1], WRONG_WAY),
     ]
-    if not all(map(close, said, truth)):
-        mistake = next((mistake for values, mistake in suspects if all(map(close, said, values))), None)
-        raise Wrong(f"It returned {list(said)}, but the returns are {[round(v, 6) for v in truth]}.", mistake)
+    compare_lists(answer(list(case.rewards), case.discount), truth, suspects, "returns")
 
 
 returns = Exercise(
@@ -168,14 +161,6 @@ def middle_steps(rng: Random) -> Iterator[Update]:
         yield Update(Q, step, rng.choice([0.1, 0.5, 1]), rng.choice([0.5, 0.9]))
 
 
-def update_driver(q_update: Callable[..., Any]) -> Callable[..., Any]:
-    def ask(Q: Table, *arguments: Any) -> Table:
-        q_update(Q, *arguments)
-        return Q
-
-    return ask
-
-
 def updates_rightly(answer: Answer, case: Update) -> None:
     said, truth = as_table(answer(dict(case.Q), case.step, case.rate, case.discount)), dict(case.Q)
     qlearning.q_update(truth, case.step, case.rate, case.discount)
@@ -193,7 +178,7 @@ def updates_rightly(answer: Answer, case: Update) -> None:
     ]
     suspects = [(old + case.rate * (reward + future - old), mistake) for future, mistake in futures]
     suspects += [(target, JUMPS), (old + case.rate * target, PILES_UP), (old, NOT_IN_PLACE)]
-    mistake = next((mistake for value, mistake in suspects if close(value, said.get(key, 0))), None)
+    mistake = likely((close(value, said.get(key, 0)), mistake) for value, mistake in suspects)
     raise Wrong(
         f"Afterwards `Q[{key}]` is {said.get(key, 0):.4g}, but it should be {truth.get(key, 0):.4g}.", mistake
     )
@@ -207,14 +192,14 @@ q_update = Exercise(
         Criterion("Learns from its own opinion of the next state", 2, each(middle_steps, updates_rightly)),
     ],
     hints=[
+        ("there are no next actions", "`max(values, default=0)` gives 0 for an empty list."),
         (
             "I'd like an outline",
             "Three lines: the best value among the next actions, the old value, and the assignment of "
             "`old + rate * (target - old)`.",
         ),
-        ("there are no next actions", "`max(values, default=0)` gives 0 for an empty list."),
     ],
-    driver=update_driver,
+    driver=in_place,
     library=qlearning.q_update,
     symptoms={"KeyError": UNSEEN, "empty": AT_THE_END},
 )
@@ -258,15 +243,18 @@ def curious_choices(rng: Random) -> Iterator[Choice]:
 
 
 def choice_driver(choose: Callable[..., Any]) -> Callable[..., Any]:
-    rng = Random(0)
-    return lambda values, epsilon: [choose(dict(values), epsilon, rng) for _ in range(DRAWS)]
+    def ask(values: dict[str, float], epsilon: float, count: int = DRAWS) -> list[Any]:
+        rng = Random(0)
+        return [choose(dict(values), epsilon, rng) for _ in range(count)]
+
+    return ask
 
 
 def chooses_fairly(answer: Answer, case: Choice) -> None:
     picks, values = answer(case.values, case.epsilon), case.values
     for pick in picks:
         if not isinstance(pick, str) or pick not in values:
-            raise Wrong(f"It returned {pick!r:.40}.", NO_RETURN if pick is None else GIVES_VALUE)
+            raise malformed(pick, mistake=GIVES_VALUE)
     best = [action for action in values if values[action] == max(values.values())]
     share = {action: count / DRAWS for action, count in Counter(picks).items()}
     for action in [*best, *values]:
@@ -281,8 +269,15 @@ def chooses_fairly(answer: Answer, case: Choice) -> None:
             ]
             raise Wrong(
                 f"It chose {action!r} {share.get(action, 0):.0%} of the time, where {due:.0%} is due.",
-                next((mistake for seen, mistake in clues if seen), None),
+                likely(clues),
             )
+
+
+def explores_repeatably(answer: Answer, rng: Random) -> None:
+    each(curious_choices, chooses_fairly)(answer, rng)
+    question = {"a": 1, "b": 1, "c": 0}, 0.5, 200
+    if answer(*question) != answer(*question):
+        raise Wrong("With the same `rng` twice, it made different choices.", OWN_LUCK)
 
 
 epsilon_greedy = Exercise(
@@ -292,7 +287,7 @@ epsilon_greedy = Exercise(
         Criterion(
             "Picks the best, and breaks ties at random", 2, each(greedy_choices, chooses_fairly), basic=True
         ),
-        Criterion("Explores as often as it is told to", 1, each(curious_choices, chooses_fairly)),
+        Criterion("Explores as often as it is told to, with luck from `rng`", 1, explores_repeatably),
     ],
     hints=[
         (
@@ -388,7 +383,7 @@ def walk(answer: Answer, case: Corridor) -> tuple[list[Step], Any, Table]:
     return taken, said, as_table(Q)
 
 
-def learnt(Q: Table, steps: Sequence[Step], rate: float) -> Table:
+def learned(Q: Table, steps: Sequence[Step], rate: float) -> Table:
     Q = dict(Q)
     for step in steps:
         qlearning.q_update(Q, step, rate)
@@ -399,16 +394,16 @@ def plays_and_learns(answer: Answer, case: Corridor) -> None:
     taken, said, Q = walk(answer, case)
     if len(taken) < case.rooms:
         raise Wrong(f"It took {len(taken)} of the {case.rooms} steps.", STOPS_EARLY)
-    if (key := first_difference(Q, truth := learnt(case.Q, taken, case.rate))) is not None:
+    if (key := first_difference(Q, truth := learned(case.Q, taken, case.rate))) is not None:
         suspects = [
-            (learnt(case.Q, taken[:-1], case.rate), SKIPS_LAST),
-            (learnt(case.Q, taken, qlearning.RATE), OWN_RATE),
-            (learnt(case.Q, [("room 0", *step[1:]) for step in taken], case.rate), STUCK),
+            (learned(case.Q, taken[:-1], case.rate), SKIPS_LAST),
+            (learned(case.Q, taken, qlearning.RATE), OWN_RATE),
+            (learned(case.Q, [("room 0", *step[1:]) for step in taken], case.rate), STUCK),
         ]
         raise Wrong(
             f"After the steps {taken}, `Q[{key}]` is {Q.get(key, 0):.3g}, but should be "
             f"{truth.get(key, 0):.3g}.",
-            next((mistake for table, mistake in suspects if first_difference(Q, table) is None), None),
+            likely((first_difference(Q, table) is None, mistake) for table, mistake in suspects),
         )
     if not isinstance(said, list | tuple) or [tuple(s) if isinstance(s, list) else s for s in said] != taken:
         raise Wrong(f"It returned {said!r:.120}, but the steps were {taken}.", NO_STEPS)
@@ -435,12 +430,12 @@ run_episode = Exercise(
         Criterion("Explores as it is told to", 1, explores),
     ],
     hints=[
+        ("what do I pass to `epsilon_greedy`?", "`{a: Q.get((state, a), 0) for a in actions}`."),
         (
             "I'd like an outline",
             "Reset the world. While there are actions: look up their values, choose one, step, make the "
             "five-part tuple, learn from it, keep it, and move on.",
         ),
-        ("what do I pass to `epsilon_greedy`?", "`{a: Q.get((state, a), 0) for a in actions}`."),
     ],
     driver=episode_driver,
     library=qlearning.run_episode,

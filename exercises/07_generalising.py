@@ -8,8 +8,8 @@ from typing import Any
 from coursekit.algorithms import linear, returns
 from coursekit.games.football import AGENTS, practice
 from coursekit.games.football.state import Pitch, State
+from coursekit.grading.challenges import showing
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -18,9 +18,13 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     close,
+    compare_lists,
     each,
+    in_place,
     is_number,
     ladder,
+    likely,
+    malformed,
     prediction,
 )
 from coursekit.grading.football_cases import Position, pack, spelled, state_driver, unpack, wander, warm_up
@@ -50,9 +54,7 @@ def positions(rng: Random) -> Iterator[Position]:
 
 def as_view(result: Any) -> tuple[Any, ...]:
     if not (isinstance(result, tuple | list) and len(result) == 3 and isinstance(result[2], tuple | list)):
-        raise Wrong(
-            f"It returned {result!r:.80}, not (across, row, moves).", NO_RETURN if result is None else None
-        )
+        raise malformed(result, "(across, row, moves)")
     if isinstance(result, list) or isinstance(result[2], list):
         raise Wrong(f"It returned {result!r:.80}.", UNHASHABLE)
     return result
@@ -61,15 +63,7 @@ def as_view(result: Any) -> tuple[Any, ...]:
 def sees_the_surroundings(answer: Answer, case: Position) -> None:
     said, truth, x = as_view(answer(pack(case.state))), practice.local_view(case.state), case.state.ball[0]
     if said != truth:
-        mistake = (
-            None
-            if said[1:] != truth[1:]
-            else FROM_THE_EDGE
-            if said[0] == x
-            else ONE_PITCH
-            if said[0] == x - 4
-            else None
-        )
+        mistake = likely([(said == (x, *truth[1:]), FROM_THE_EDGE), (said == (x - 4, *truth[1:]), ONE_PITCH)])
         raise Wrong(f"It returned {said!r:.80}, but the view is {truth}.", mistake)
 
 
@@ -99,7 +93,7 @@ def reflects(answer: Answer, case: Position) -> None:
         ]
         raise Wrong(
             f"For {view} it returned {said!r:.80}, but the view in the mirror is {truth}.",
-            next((mistake for seen, mistake in clues if seen), None),
+            likely(clues),
         )
 
 
@@ -162,14 +156,6 @@ def lessons(rng: Random) -> Iterator[Lesson]:
         yield Lesson(weights, features, rng.choice([-1, 0.3, 1]), rng.choice([0.05, 0.5]))
 
 
-def weights_driver(update: Callable[..., Any]) -> Callable[..., Any]:
-    def ask(weights: dict[str, float], *arguments: Any) -> Any:
-        update(weights, *arguments)
-        return weights
-
-    return ask
-
-
 def shares_the_blame(answer: Answer, case: Lesson) -> None:
     said = answer(dict(case.weights), dict(case.features), case.target, case.rate)
 
@@ -196,7 +182,7 @@ def shares_the_blame(answer: Answer, case: Lesson) -> None:
         raise Wrong(
             f"The weights became {said!r:.120}, but should be "
             f"{ {k: round(v, 6) for k, v in truth.items()} }.",
-            next((mistake for weights, mistake in suspects if matches(weights)), None),
+            likely((matches(weights), mistake) for weights, mistake in suspects),
         )
 
 
@@ -211,7 +197,7 @@ linear_update = Exercise(
             "over `features.items()`.",
         )
     ],
-    driver=weights_driver,
+    driver=in_place,
     library=linear.linear_update,
     symptoms={"KeyError": Mistake("expects a weight for every feature", "A new one starts at 0. Use `get`.")},
 )
@@ -264,30 +250,17 @@ def diaries(rng: Random) -> Iterator[Diary]:
 
 def looks_back(answer: Answer, case: Diary) -> None:
     guesses, movers, winner, trust = case.guesses, case.movers, case.winner, case.trust
-    said, truth = (
-        answer(list(guesses), list(movers), winner, trust),
-        returns.hindsight(guesses, movers, winner, trust),
-    )
-    if not isinstance(said, list | tuple) or len(said) != len(truth) or not all(map(is_number, said)):
-        raise Wrong(
-            f"It returned {said!r:.80}, not a number for each guess.", NO_RETURN if said is None else None
-        )
-    if not all(map(close, said, truth)):
-        n, nexts = len(movers), zip([*guesses[1:], 1], [*movers[1:], winner], guesses, movers, strict=True)
-        suspects = [
-            (returns.hindsight(guesses, movers, winner, 1 - trust), TRUSTS_BACKWARDS),
-            (returns.hindsight(guesses, movers, movers[-1], trust), LAST_MOVER_WINS),
-            (returns.hindsight(guesses, [movers[-1]] * n, winner, trust), NEVER_FLIPS),
-            (
-                returns.hindsight(guesses, [(movers[-1] + n - 1 - i) % 2 for i in range(n)], winner, trust),
-                ALWAYS_FLIPS,
-            ),
-            ([(1 - trust) * g + trust * (v if who == me else -v) for v, who, g, me in nexts], ONE_STEP),
-        ]
-        raise Wrong(
-            f"It returned {[round(v, 4) for v in said]}, but the targets are {[round(v, 4) for v in truth]}.",
-            next((mistake for values, mistake in suspects if all(map(close, said, values))), None),
-        )
+    n, nexts = len(movers), zip([*guesses[1:], 1], [*movers[1:], winner], guesses, movers, strict=True)
+    alternating = [(movers[-1] + n - 1 - i) % 2 for i in range(n)]
+    suspects = [
+        (returns.hindsight(guesses, movers, winner, 1 - trust), TRUSTS_BACKWARDS),
+        (returns.hindsight(guesses, movers, movers[-1], trust), LAST_MOVER_WINS),
+        (returns.hindsight(guesses, [movers[-1]] * n, winner, trust), NEVER_FLIPS),
+        (returns.hindsight(guesses, alternating, winner, trust), ALWAYS_FLIPS),
+        ([(1 - trust) * g + trust * (v if who == me else -v) for v, who, g, me in nexts], ONE_STEP),
+    ]
+    truth = returns.hindsight(guesses, movers, winner, trust)
+    compare_lists(answer(list(guesses), list(movers), winner, trust), truth, suspects, "targets")
 
 
 hindsight = Exercise(
@@ -295,13 +268,13 @@ hindsight = Exercise(
     "Wise after the event",
     [Criterion("Blends each guess with what came after", 3, each(diaries, looks_back))],
     hints=[
+        ("when does the sign change?", "Exactly when this step's mover is not the owner of the later value."),
         (
             "I'd like an outline",
             "It is `returns` again. Go backwards, and carry two things: the later value and "
             "whose it is. They "
             "start as 1 and `winner`.",
         ),
-        ("when does the sign change?", "Exactly when this step's mover is not the owner of the later value."),
     ],
     library=returns.hindsight,
 )
@@ -330,7 +303,7 @@ def features_driver(features: Callable[..., Any]) -> Callable[..., Any]:
 
 def judge_features(answer: Answer, rng: Random) -> Credit:
     def describe(state: State) -> Any:
-        try:
+        with showing(lambda: (f"The state {spelled(state)}.", state.scene())):
             options = answer(pack(state), lines=20_000)
             for move, named in options.items():
                 sound = isinstance(named, dict) and len(named) <= MAX_FEATURES
@@ -340,9 +313,6 @@ def judge_features(answer: Answer, rng: Random) -> Credit:
                     raise Wrong(
                         f"For the move {move} it returned {named!r:.120}, which is too large.", NOT_FEATURES
                     )
-        except Wrong as wrong:
-            wrong.case, wrong.scene = f"The state {spelled(state)}.", state.scene()
-            raise
         return options
 
     wins = 0

@@ -8,14 +8,14 @@ from statistics import fmean, median
 from typing import Any
 
 from coursekit.algorithms import simultaneous
-from coursekit.arena.match import IllegalAction, Runner
+from coursekit.arena.match import Runner
 from coursekit.core.budget import Budget
 from coursekit.games.pacman import OPPONENTS, PacMan, plain, scene
 from coursekit.games.pacman.layout import LIVES, NONE, PILL_POINTS
 from coursekit.games.pacman.maps import Maze, maze_of, world_of
 from coursekit.games.pacman.state import Ghost, State
+from coursekit.grading.challenges import showing
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -26,6 +26,8 @@ from coursekit.grading.exercise import (
     each,
     is_number,
     ladder,
+    likely,
+    malformed,
     prediction,
 )
 from coursekit.grading.guard import untraced
@@ -67,9 +69,7 @@ def knows_the_options(answer: Answer, case: Chase) -> None:
     maze, (node, heading, _, _) = maze_of(case.maze_name), case.ghosts[0]
     said, truth = answer(case.maze_name, node, heading), maze.options(node, heading)
     if not are_numbers(said):
-        raise Wrong(
-            f"It returned {said!r:.60}, not a list of directions.", NO_RETURN if said is None else None
-        )
+        raise malformed(said, "a list of directions")
     if sorted(said) != truth:
         clues = [
             (bool(said) and set(said) <= set(maze.exits(node).values()), GIVES_NODES),
@@ -80,7 +80,7 @@ def knows_the_options(answer: Answer, case: Chase) -> None:
         finding = (
             f"At node {node} with the heading {heading}, it says {list(said)}, but the options are {truth}."
         )
-        raise Wrong(finding, next((mistake for seen, mistake in clues if seen), None))
+        raise Wrong(finding, likely(clues))
 
 
 ghost_options = Exercise(
@@ -124,9 +124,7 @@ def times_driver(ghost_times: Callable[..., Any]) -> Callable[..., Any]:
 def times_the_ghosts(answer: Answer, case: Chase) -> None:
     maze, said = maze_of(case.maze_name), answer(case.maze_name, case.ghosts)
     if not isinstance(said, dict) or not are_numbers([*said, *said.values()]):
-        raise Wrong(
-            f"It returned {said!r:.80}, not a dict from nodes to ticks.", NO_RETURN if said is None else None
-        )
+        raise malformed(said, "a dict from nodes to ticks")
     truth = plain.ghost_times(maze, case.ghosts)
     for node in [*truth, *said]:
         if said.get(node) != truth.get(node):
@@ -143,7 +141,7 @@ def times_the_ghosts(answer: Answer, case: Chase) -> None:
             raise Wrong(
                 f"For the ringed node, {node}, it says {said.get(node, 'nothing')}, but the time is "
                 f"{truth.get(node)}.",
-                next(mistake for seen, mistake in clues if seen),
+                likely(clues),
                 case.scene().plus(marks),
             )
 
@@ -154,13 +152,13 @@ ghost_times = Exercise(
     [Criterion("Gives the soonest that a ghost can be at each node", 3, each(hauntings, times_the_ghosts))],
     hints=[
         (
+            "how do I keep only the first time?",
+            "`times.setdefault(node, tick)` writes only if the node is new.",
+        ),
+        (
             "I'd like an outline",
             "It is lesson 1's breadth-first search, with a queue of `(node, heading, tick)` and a set of the "
             "`(node, heading)` pairs that have been queued.",
-        ),
-        (
-            "how do I keep only the first time?",
-            "`times.setdefault(node, tick)` writes only if the node is new.",
         ),
     ],
     driver=times_driver,
@@ -199,7 +197,7 @@ def marks_her_ground(answer: Answer, case: Chase) -> None:
     maze, times = maze_of(case.maze_name), made_up_times(case)
     said, truth = answer(case.maze_name, case.pacman, times), plain.territory(maze, case.pacman, times)
     if not are_numbers(said := list(said) if isinstance(said, dict) else said):
-        raise Wrong(f"It returned {said!r:.80}, not a set of nodes.", NO_RETURN if said is None else None)
+        raise malformed(said, "a set of nodes")
     if set(said) != truth:
 
         def with_lead(more: int) -> set[int]:
@@ -216,7 +214,7 @@ def marks_her_ground(answer: Answer, case: Chase) -> None:
         picture = case.scene().overlaid(scene.territory_overlay(maze, set(said) & set(range(maze.size))))
         raise Wrong(
             f"It {'leaves out' if node in truth else 'includes'} the ringed node, {node}.",
-            next(mistake for seen, mistake in clues if seen),
+            likely(clues),
             picture.plus(
                 scene.spot(maze, node) if node in range(maze.size) else [], caption="Tinted: your answer."
             ),
@@ -228,12 +226,12 @@ territory = Exercise(
     "Her wave",
     [Criterion("Finds the nodes that she can get to safely", 3, each(hauntings, marks_her_ground))],
     hints=[
+        ("a node is not in `times`", "Then no ghost gets there. `times.get(node, math.inf)` says so."),
         (
             "I'd like an outline",
             "Breadth-first again, but over plain nodes, since she may turn as she likes. Queue a neighbour "
             "only if it is new, and she would get there safely.",
         ),
-        ("a node is not in `times`", "Then no ghost gets there. `times.get(node, math.inf)` says so."),
     ],
     driver=maze_driver,
     library=plain.territory,
@@ -269,14 +267,10 @@ def matrices(rng: Random) -> Iterator[Matrix]:
 def brackets_the_value(answer: Answer, case: Matrix) -> None:
     said, truth = answer(case.rows), simultaneous.bounds(case.rows)
     if not (isinstance(said, tuple | list) and len(said) == 2 and are_numbers(said)):
-        raise Wrong(f"It returned {said!r:.60}, not two numbers.", NO_RETURN if said is None else None)
+        raise malformed(said, "two numbers")
     if tuple(said) != truth:
-        mistake = (
-            SWAPPED
-            if tuple(said) == truth[::-1]
-            else ROWS_TWICE
-            if said[1] == min(map(max, case.rows))
-            else None
+        mistake = likely(
+            [(tuple(said) == truth[::-1], SWAPPED), (said[1] == min(map(max, case.rows)), ROWS_TWICE)]
         )
         raise Wrong(f"It returned {tuple(said)}, but the bounds are {truth}.", mistake)
 
@@ -336,10 +330,9 @@ def searches_like(search: Callable[..., float]) -> Callable[[Answer, Lookahead],
         (said, asked), leaves, position = case.ask(answer), set[str](), case.position
         truth = search(position, case.depth, lambda end: leaves.add(end.data.hex()) or case.value(end))
         if not math.isclose(said, truth, abs_tol=1e-6):
-            suspects = (
-                m
+            clues = (
+                (math.isclose(by_rule(case, rule, position, case.depth), said), m)
                 for m, rule in RULES.items()
-                if math.isclose(by_rule(case, rule, position, case.depth), said)
             )
             captures = any(
                 simultaneous.expectimax(position, d, lambda end: end.caught) for d in range(case.depth)
@@ -347,7 +340,7 @@ def searches_like(search: Callable[..., float]) -> Callable[[Answer, Lookahead],
             stray = PAST_THE_END if captures else TOO_DEEP
             raise Wrong(
                 f"It returned {said:g}, but the value is {truth:g}.",
-                next(suspects, None) if leaves.issuperset(map(str, asked)) else stray,
+                likely(clues) if leaves.issuperset(map(str, asked)) else stray,
             )
 
     return test
@@ -405,20 +398,18 @@ def state_driver(forage: Callable[..., Any]) -> Callable[..., Any]:
     return lambda code: forage(State(world_of("yard"), bytes.fromhex(code)))
 
 
+def one_life(answer: Answer, seed: int) -> State:
+    agents = [lambda state: answer(state.data.hex(), lines=200_000), OPPONENTS["starter"]]
+    runner = Runner(PacMan("yard"), agents, seed, Budget(), film=False)
+    with showing(lambda: (f"At tick {runner.state.tick}.", runner.scene()), illegal=NO_DIRECTION):
+        while runner.state.lives == LIVES and runner.state.level == 0 and not runner.is_done(TICKS):
+            runner.tick()
+    return runner.state
+
+
 def judge_foraging(answer: Answer, rng: Random) -> Credit:
-    pills, captures = [], 0
-    for _ in range(GAMES):
-        agents = [lambda state: answer(state.data.hex(), lines=200_000), OPPONENTS["starter"]]
-        runner = Runner(PacMan("yard"), agents, rng.getrandbits(64), Budget(), film=False)
-        try:
-            while runner.state.lives == LIVES and runner.state.level == 0 and not runner.is_done(TICKS):
-                runner.tick()
-        except (Wrong, IllegalAction) as error:
-            wrong = error if isinstance(error, Wrong) else Wrong(str(error), NO_DIRECTION)
-            wrong.case, wrong.scene = f"At tick {runner.state.tick}.", runner.scene()
-            raise wrong from None
-        pills.append(runner.state.score // PILL_POINTS)
-        captures += runner.state.lives < LIVES
+    ends = [one_life(answer, rng.getrandbits(64)) for _ in range(GAMES)]
+    pills, captures = [end.score // PILL_POINTS for end in ends], sum(end.lives < LIVES for end in ends)
     score = median(pills)
     summary = f"She ate {pills} pills, so the middle game has {score}. Captures: {captures}."
     return ladder(score, RUNGS, summary, RECKLESS if 2 * captures > GAMES else TIMID)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursekit.algorithms import simultaneous
 from coursekit.core.budget import Budget, Meter, OutOfBudget
@@ -14,8 +14,8 @@ from coursekit.games.pacman import plain
 from coursekit.games.pacman.maps import maze_of
 from coursekit.games.pacman.searcher import Restrictions, Searcher
 from coursekit.games.pacman.state import Position
+from coursekit.grading.challenges import showing
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -26,6 +26,8 @@ from coursekit.grading.exercise import (
     each,
     is_number,
     ladder,
+    likely,
+    malformed,
     prediction,
     require_number,
 )
@@ -72,9 +74,7 @@ def weighs_the_distances(answer: Answer, case: Chase) -> None:
             (math.isclose(said, truth + spread / 2), LIKES_THEM_APART),
             (math.isclose(said, truth + spread / 4 / len(nodes)), SELF_PAIRS),
         ]
-        raise Wrong(
-            f"It returned {said:g}, but the value is {truth:g}.", next((m for seen, m in clues if seen), None)
-        )
+        raise Wrong(f"It returned {said:g}, but the value is {truth:g}.", likely(clues))
 
 
 elbow_room = Exercise(
@@ -96,6 +96,8 @@ elbow_room = Exercise(
 )
 
 # ----------------------------------------------------------------------------------------- pruned
+
+SLACK = 1.08  # for ties, and for leaves that two lines of play share
 
 NO_PRUNING = Mistake(
     "never prunes",
@@ -123,22 +125,69 @@ def is_exact(answer: Answer, case: Lookahead) -> None:
     keeps_the_value(answer, case)
 
 
-def leaves_of(search: Callable[..., float], case: Lookahead) -> set[Position]:
-    seen: set[Position] = set()
-    search(case.position, case.depth, lambda end: seen.add(end) or case.value(end))
-    return seen
+def leaves_of(position: Position, depth: int) -> Iterator[Position]:
+    if depth == 0 or position.is_over:
+        yield position
+    else:
+        for hers, theirs in itertools.product(position.her_moves, position.their_moves):
+            yield from leaves_of(position.after(hers, theirs), depth - 1)
+
+
+class Tree(NamedTuple):
+    """A whole game tree, with each side's moves in the order in which an answer first went down them."""
+
+    first: float  # how soon the answer evaluated any leaf below here
+    position: Position
+    rows: list[list["Tree"]]
+
+    @classmethod
+    def of(cls, position: Position, depth: int, turns: dict[Any, int]) -> "Tree":
+        if depth == 0 or position.is_over:
+            return cls(turns.get(position.data.hex(), math.inf), position, [])
+        rows = [
+            sorted(
+                (cls.of(position.after(hers, theirs), depth - 1, turns) for theirs in position.their_moves),
+                key=lambda child: child.first,
+            )
+            for hers in position.her_moves
+        ]
+        rows.sort(key=lambda row: row[0].first)
+        return cls(rows[0][0].first, position, rows)
+
+    @property
+    def is_over(self) -> bool:
+        return not self.rows
+
+    @property
+    def her_moves(self) -> range:
+        return range(len(self.rows))
+
+    @property
+    def their_moves(self) -> range:
+        return range(len(self.rows[0]))
+
+    def after(self, hers: int, theirs: int) -> "Tree":
+        return self.rows[hers][theirs]
+
+
+def leaves_needed(case: Lookahead, asked: list[str]) -> int:
+    tree, seen = Tree.of(case.position, case.depth, {code: i for i, code in enumerate(asked)}), set()
+    simultaneous.pruned(tree, case.depth, lambda end: seen.add(end.position) or case.value(end.position))
+    return len(seen)
 
 
 def judge_pruning(answer: Answer, rng: Random) -> Credit:
-    theirs = ours = everything = 0
+    theirs = needed = everything = 0
     while everything < 1500:
         case = Lookahead(**vars(random_chase(rng, "yard", 2, True)), depth=20, salt=rng.getrandbits(32))
-        if (leaves := len(leaves_of(simultaneous.maximin, case))) < 400:
-            theirs += len(set(map(str, keeps_the_value(answer, case))))
-            ours, everything = ours + len(leaves_of(simultaneous.pruned, case)), everything + leaves
-    summary = f"It evaluated {theirs:,} of {everything:,} leaves. Ours needs {ours:,}."
-    if theirs > 1.3 * ours:  # another order of moves costs a little more or less
-        raise Wrong(summary, NO_PRUNING if theirs >= everything else HALF_PRUNING)
+        if len(leaves := list(itertools.islice(leaves_of(case.position, case.depth), 400))) < 400:
+            asked = list(dict.fromkeys(map(str, keeps_the_value(answer, case))))
+            theirs, needed = theirs + len(asked), needed + leaves_needed(case, asked)
+            everything += len(set(leaves))
+    summary = f"It evaluated {theirs:,} of {everything:,} leaves."
+    if theirs > SLACK * needed:
+        mistake = NO_PRUNING if theirs >= everything else HALF_PRUNING
+        raise Wrong(f"{summary} With its order of moves, {needed:,} are enough.", mistake)
     return Credit(2, summary)
 
 
@@ -171,6 +220,7 @@ pruned = Exercise(
     ],
     driver=search_driver,
     library=simultaneous.pruned,
+    uses={"maximin": simultaneous.maximin},
     warm_up=warm_up,
 )
 
@@ -201,7 +251,7 @@ def sorts_the_moves(answer: Answer, case: Chase) -> None:
         or len(said) != len(teams)
         or any(team not in said for team in teams)
     ):
-        raise Wrong(f"It returned {said!r:.100}.", NO_RETURN if said is None else LOSES_MOVES)
+        raise malformed(said, mistake=LOSES_MOVES)
     totals = [
         sum(
             int(maze.distance[case.pacman, maze.exits(g.node)[d]])
@@ -225,12 +275,12 @@ nearest_first = Exercise(
     "Bad news first",
     [Criterion("Sorts the team's moves by how near they bring the ghosts", 2, each(forks, sorts_the_moves))],
     hints=[
+        ("where does a ghost end up?", "`maze.exits(ghost.node).get(direction, ghost.node)`."),
         (
             "I'd like an outline",
             "Write a helper that takes one team move, and adds up a distance for each pair in "
             "`zip(position.ghosts, team)`. Give it to `sorted` as the `key`.",
         ),
-        ("where does a ghost end up?", "`maze.exits(ghost.node).get(direction, ghost.node)`."),
     ],
     driver=lambda order: lambda packed: order(unpack(packed)),
     library=plain.nearest_first,
@@ -368,17 +418,13 @@ def hunters() -> Searcher:
 
 
 def escapes(answer: Answer, position: Position, ghosts: Searcher) -> bool:
-    for _ in range(TICKS):
-        try:
-            hers = answer(("yard", position.data.hex()), lines=100_000)
-            if hers not in range(4):
+    with showing(lambda: (f"While searching from {position}.", position.scene())):
+        for _ in range(TICKS):
+            if (hers := answer(("yard", position.data.hex()), lines=100_000)) not in range(4):
                 raise Wrong(f"The search chose {hers!r:.40}.")
-        except Wrong as wrong:
-            wrong.case, wrong.scene = f"While searching from {position}.", position.scene()
-            raise
-        position = position.after(hers, ghosts.search(position, GHOST_DEPTH, Meter(Budget())).theirs)
-        if position.caught:
-            return False
+            position = position.after(hers, ghosts.search(position, GHOST_DEPTH, Meter(Budget())).theirs)
+            if position.caught:
+                return False
     return True
 
 
@@ -412,7 +458,7 @@ breathing_space = Exercise(
     ],
     driver=escape_driver,
     library=plain.breathing_space,
-    uses={"elbow_room": plain.elbow_room},
+    uses={"elbow_room": plain.elbow_room, "ghost_times": plain.ghost_times, "territory": plain.territory},
     allowed=[plain.her_move],
     seconds=90,
     warm_up=warm_up_hunters,

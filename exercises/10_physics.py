@@ -15,7 +15,6 @@ from coursekit.games.mario.maps import COURSES, course
 from coursekit.games.mario.physics import COAST, FRICTION, RUN_PUSH, TOP_SPEED
 from coursekit.games.mario.state import State
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -23,13 +22,17 @@ from coursekit.grading.exercise import (
     Exercise,
     Mistake,
     Wrong,
+    compare,
     each,
     is_number,
     ladder,
+    likely,
+    malformed,
     prediction,
     require_number,
 )
 from coursekit.grading.guard import untraced
+from coursekit.grading.searches import SEARCHES
 
 SPRINT = RIGHT | RUN
 
@@ -90,7 +93,7 @@ def moments(rng: Random) -> Iterator[Moment]:
 def offers_the_moves(answer: Answer, case: Moment) -> None:
     said, truth = answer(case.level, case.buttons), set(plain.useful_buttons(case.state))
     if not isinstance(said, list | tuple | set) or not all(type(buttons) is int for buttons in said):
-        raise Wrong(f"It returned {said!r:.60}, not a list of buttons.", NO_RETURN if said is None else None)
+        raise malformed(said, "a list of buttons")
     if sorted(said) != sorted(truth):
         jumps = any(buttons & JUMP for buttons in said)
         clues = [
@@ -101,7 +104,7 @@ def offers_the_moves(answer: Answer, case: Moment) -> None:
         ]
         raise Wrong(
             f"It returned {sorted(said)}, but the useful buttons are {sorted(truth)}.",
-            next((mistake for seen, mistake in clues if seen), None),
+            likely(clues),
         )
 
 
@@ -150,18 +153,15 @@ def sprints(rng: Random) -> Iterator[Call]:
 
 
 def sums_the_steps(answer: Answer, case: Call) -> None:
-    (vx, ticks), said = case.arguments, require_number(answer(*case.arguments))
-    if not math.isclose(said, truth := physics.flat_out(vx, ticks), rel_tol=1e-3, abs_tol=1e-3):
-        suspects = [
-            (FRICTION * truth, FRICTION_FIRST),
-            (physics.flat_out(0, ticks), IGNORES_SPEED),
-            (physics.flat_out(vx - RUN_PUSH, ticks), FIRST_STEP),
-            (physics.flat_out(FRICTION * (vx + RUN_PUSH) - RUN_PUSH, ticks), FRICTION_FIRST),
-        ]
-        raise Wrong(
-            f"It returned {said:.5g}, but he goes {truth:.5g} pixels.",
-            next((mistake for value, mistake in suspects if math.isclose(said, value, rel_tol=1e-3)), None),
-        )
+    vx, ticks = case.arguments
+    truth = physics.flat_out(vx, ticks)
+    slips = [
+        (FRICTION * truth, FRICTION_FIRST),
+        (physics.flat_out(0, ticks), IGNORES_SPEED),
+        (physics.flat_out(vx - RUN_PUSH, ticks), FIRST_STEP),
+        (physics.flat_out(FRICTION * (vx + RUN_PUSH) - RUN_PUSH, ticks), FRICTION_FIRST),
+    ]
+    compare(answer(vx, ticks), truth, slips, "he goes {} pixels", tolerance=1e-3)
 
 
 def needs_no_loop(answer: Answer, rng: Random) -> None:
@@ -208,10 +208,7 @@ def judge_differences(answer: Answer, rng: Random) -> None:
             ]
             raise Wrong(
                 f"`lateness({x}, {vx}) - lateness(0, 0)` is {said:.4g}, but should be {truth:.4g} ticks.",
-                next(
-                    (m for value, m in suspects if math.isclose(said, value, rel_tol=2e-3, abs_tol=1e-3)),
-                    None,
-                ),
+                likely((math.isclose(said, value, rel_tol=2e-3, abs_tol=1e-3), m) for value, m in suspects),
             )
 
 
@@ -353,7 +350,8 @@ speedrun = Exercise(
     ],
     driver=course_driver,
     library=plain.speedrun,
-    uses={"useful_buttons": plain.useful_buttons, "lateness": plain.lateness, "penalty": plain.penalty},
+    uses={"useful_buttons": plain.useful_buttons, "lateness": plain.lateness, "penalty": plain.penalty}
+    | SEARCHES,
     warm_up=warm_up,
 )
 

@@ -1,8 +1,9 @@
 """Lesson 11: planning in real time on partial sight."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 from typing import Any
 
@@ -25,7 +26,10 @@ from coursekit.grading.exercise import (
     Mistake,
     Wrong,
     each,
+    in_place,
     ladder,
+    likely,
+    malformed,
     prediction,
 )
 
@@ -40,7 +44,7 @@ OFF_THE_EDGE = Mistake(
     "outside 0 to 14.",
 )
 ROUNDS_DOWN = Mistake(
-    "rounds a negative y down", "The game rounds toward zero. Use `int(y / 16)`, not `y // 16`."
+    "rounds a negative y down", "The game rounds towards zero. Use `int(y / 16)`, not `y // 16`."
 )
 STALE = Mistake(
     "keeps old news", "A brick can be smashed. What he sees now replaces what he saw before, even if it is 0."
@@ -73,14 +77,6 @@ def glimpses(rng: Random) -> Iterator[Glimpse]:
         yield Glimpse(x, y, rng.getrandbits(32), known)
 
 
-def paste_driver(paste: Callable[..., Any]) -> Callable[..., Any]:
-    def ask(known: dict[Any, Any], *arguments: Any) -> Any:
-        paste(known, *arguments)
-        return known
-
-    return ask
-
-
 def pastes_in_place(answer: Answer, case: Glimpse) -> None:
     def pasted(grid: Any, y: float) -> dict[Any, int]:
         plain.paste(known := dict(case.known), case.x, y, grid)
@@ -108,7 +104,7 @@ def pastes_in_place(answer: Answer, case: Glimpse) -> None:
         raise Wrong(
             f"The map has {said.get(cell, 'nothing')} at {cell}, but should have "
             f"{truth.get(cell, 'nothing')}.",
-            next((mistake for seen, mistake in clues if seen), None),
+            likely(clues),
         )
 
 
@@ -122,7 +118,7 @@ paste = Exercise(
             "Its column is his own column + j − 11, and its row is his own row + i − 11.",
         )
     ],
-    driver=paste_driver,
+    driver=in_place,
     library=plain.paste,
 )
 
@@ -170,7 +166,7 @@ def lineups(rng: Random) -> Iterator[Lineup]:
 def tells_who_is_who(answer: Answer, case: Lineup) -> None:
     said, truth = answer(case.expected, case.seen), plain.match(case.expected, case.seen)
     if not isinstance(said, dict) or not all(type(j) is int for j in [*said, *said.values()]):
-        raise Wrong(f"It returned {said!r:.60}, not a dict of indices.", NO_RETURN if said is None else None)
+        raise malformed(said, "a dict of indices")
     if said != truth:
         pairs = [
             (case.seen[i], case.expected[j])
@@ -185,9 +181,7 @@ def tells_who_is_who(answer: Answer, case: Lineup) -> None:
             (said.keys() == truth.keys(), NOT_NEAREST),
             (len(said) == len(truth), ONE_PASS),
         ]
-        raise Wrong(
-            f"It returned {said}, but the pairs are {truth}.", next((m for seen, m in clues if seen), None)
-        )
+        raise Wrong(f"It returned {said}, but the pairs are {truth}.", likely(clues))
 
 
 match = Exercise(
@@ -269,10 +263,16 @@ is_closed = Exercise(
 
 GULLIBLE = Mistake(
     "takes the guess on trust",
-    "After simulating, the child may be worse than promised. Queue it again with its true f.",
+    "After simulating, the child may be worse than promised. Put it back on the fringe with its true f.",
 )
 EAGER = Mistake(
-    "simulates too soon", "Queue the parent and the action. Call `simulate` only when that entry comes out."
+    "simulates too soon",
+    "Put the parent and the action on the fringe. Call `simulate` only when that entry comes out.",
+)
+FALSY_ACTION = Mistake(
+    "treats the action 0 as none",
+    "An action can be any value, and Mario's 0 means no buttons. Python counts it as false, so ask whether "
+    "the action `is None`.",
 )
 TIES = Mistake(
     "compares entries beyond their f",
@@ -286,11 +286,13 @@ class Promises(Case):
 
     f: dict[str, tuple[int, int]]  # the guess and the truth
     depth: int
+    actions: Sequence[Any] = "abc"
 
     def describe(self) -> str:
-        return f"The goals are {self.depth} actions deep. For each path, the guess and the true f: {self.f}"[
-            :500
-        ]
+        return (
+            f"The actions are {list(self.actions)}, and the goals are {self.depth} actions deep. For each "
+            f"path, the guess and the true f: {self.f!r:.420}"
+        )
 
 
 def promises(rng: Random) -> Iterator[Promises]:
@@ -306,11 +308,18 @@ def promises(rng: Random) -> Iterator[Promises]:
         yield Promises(f, 4)
 
 
+def numbered_promises(rng: Random) -> Iterator[Promises]:
+    yield Promises({"0": (1, 1), "1": (5, 5)}, 1, (0, 1))
+
+
 def search_lazily(search: Callable[..., Any], case: Promises) -> tuple[Any, int]:
     simulated: list[str] = []
+    expansions = count()
 
-    def guesses(state: Any) -> list[tuple[str, int]]:
-        return [(action, case.f[f"{state}{action}"][0]) for action in "abc" if f"{state}{action}" in case.f]
+    def guesses(state: Any) -> list[tuple[Any, int]]:
+        if next(expansions) > 1000:
+            raise Wrong(f"It keeps on asking for `guesses({state!r:.20})`.")
+        return [(a, case.f[f"{state}{a}"][0]) for a in case.actions if f"{state}{a}" in case.f]
 
     def simulate(state: Any, action: Any) -> tuple[str, int]:
         if (path := f"{state}{action}") not in case.f or len(simulated) > 1000:
@@ -332,6 +341,14 @@ def finds_the_best(answer: Answer, case: Promises) -> None:
         )
 
 
+def takes_any_action(answer: Answer, case: Promises) -> None:
+    try:
+        finds_the_best(answer, case)
+    except Wrong as wrong:
+        wrong.mistake = FALSY_ACTION  # it has just passed with letters
+        raise
+
+
 def simulates_little(answer: Answer, rng: Random) -> None:
     cases = list(promises(rng))
     theirs, ours = (
@@ -345,12 +362,13 @@ lazy_search = Exercise(
     "lazy_search",
     "Never do today",
     [
-        Criterion("Finds the goal with the least f", 2, each(promises, finds_the_best), basic=True),
+        Criterion("Finds the goal with the least f", 1, each(promises, finds_the_best), basic=True),
+        Criterion("Copes with any action, even 0", 1, each(numbered_promises, takes_any_action)),
         Criterion("Simulates only what it must", 2, simulates_little),
     ],
     hints=[
         (
-            "what goes in the queue?",
+            "what goes on the fringe?",
             "`(f, next(order), state, action)`. If `action` is None, `state` is real. Otherwise it "
             "is the parent, "
             "and the entry is only a promise.",

@@ -20,6 +20,7 @@ from coursekit.games.mario.state import State
 from coursekit.games.mario.strategies import NAMES, Senses
 from coursekit.grading.exercise import (
     NO_RETURN,
+    OWN_LUCK,
     Answer,
     Case,
     Credit,
@@ -35,12 +36,6 @@ from coursekit.grading.exercise import (
     prediction,
     require_number,
 )
-
-
-def number(value: Any) -> float:
-    """A whole number can be too big to be a float."""
-    return require_number(math.inf if type(value) is int and abs(value) > 1e300 else value)
-
 
 # ---------------------------------------------------------------------------------------- rescale
 
@@ -79,7 +74,7 @@ def readings_out_of_range(rng: Random) -> Iterator[Reading]:
 
 def rescales(answer: Answer, case: Reading) -> None:
     value, low, high = case.value, case.low, case.high
-    said, truth = number(answer(value, low, high)), strategies.rescale(value, low, high)
+    said, truth = require_number(answer(value, low, high)), strategies.rescale(value, low, high)
     if not close(said, truth):
         clues = [
             (not low <= value <= high, UNCLIPPED),
@@ -142,7 +137,7 @@ def scorecards(rng: Random) -> Iterator[Scorecard]:
 
 def weighs_the_game(answer: Answer, case: Scorecard) -> None:
     game, weights = case.outcome, case.weights
-    said, truth = number(answer(tuple(game), vars(weights))), true_fitness(game, weights)
+    said, truth = require_number(answer(tuple(game), vars(weights))), true_fitness(game, weights)
     if not close(said, truth):
         clues = [
             (weights == Weights(), UNWEIGHTED),
@@ -192,9 +187,6 @@ REPLACES = Mistake(
 )
 SAME_NOISE = Mistake("uses the same noise for every weight", "Call `rng.gauss` afresh for each.")
 WRONG_NOISE = Mistake("uses the wrong noise", "It is `rng.gauss(0, spread)`: as often down as up.")
-OWN_LUCK = Mistake(
-    "uses luck of its own", "Take every random number from `rng`, so that a run can be repeated."
-)
 
 
 def litter_driver(mutate: Callable[..., Any]) -> Callable[..., Any]:

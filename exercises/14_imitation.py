@@ -25,6 +25,7 @@ from coursekit.grading.exercise import (
     each,
     ladder,
     likely,
+    malformed,
     prediction,
 )
 
@@ -381,7 +382,7 @@ def corrects_the_pupil(answer: Answer, case: Drift) -> None:
     if not isinstance(said, list | tuple) or not all(
         isinstance(p, list | tuple) and len(p) == 2 for p in said
     ):
-        raise Wrong(f"It returned {said!r:.60}, not a list of pairs.", NO_RETURN if said is None else None)
+        raise malformed(said, "a list of pairs")
     if (pairs := list(map(tuple, said))) != truth:
         states = [state for state, _ in pairs]
         clues = [
@@ -445,11 +446,10 @@ def judge_questions(answer: Answer, rng: Random) -> Credit:
     except (ValueError, TypeError):
         usable = False
     if not (usable and ((readings >= LOWEST) & (readings <= HIGHEST)).all()):
-        raise Wrong(f"It returned {said!r:.200}.", NO_RETURN if said is None else NOT_READINGS)
-    pupils = [pupil_of(readings, seed) for seed in range(TRACKS)]
+        raise malformed(said, mistake=NOT_READINGS)
     games = [racing.Racing(f"seed={rng.getrandbits(32)} length=900") for _ in range(TRACKS)]
     shares = [
-        min(1, distance(pupils[i].controls, game) / distance(neural.instructor, game))
+        min(1, distance(pupil_of(readings, i).controls, game) / distance(neural.instructor, game))
         for i, game in enumerate(games)
     ]
     score = round(100 * np.mean(sorted(shares)[2:]))  # without the two unluckiest

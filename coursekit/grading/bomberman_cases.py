@@ -1,12 +1,13 @@
 """Small Bomberman boards for exercises to ask about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
+from typing import Any
 
 from coursekit.core.scene import Scene
-from coursekit.games.bomberman.files import Board, Cell, classic
+from coursekit.games.bomberman.files import Board, Cell, classic, read_board
 from coursekit.games.bomberman.scene import still_life
 from coursekit.games.bomberman.state import State, still
 from coursekit.grading.exercise import Case
@@ -34,6 +35,10 @@ def describe(board: Board) -> str:
     return " ".join(
         [f"A {board.size} × {board.size} board{hero}.", *(f"{k}: {v}." for k, v in things.items() if v)]
     )
+
+
+def board_driver(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda text, *arguments: function(read_board(text), *arguments)
 
 
 def is_cell(value: object) -> bool:

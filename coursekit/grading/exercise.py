@@ -4,7 +4,7 @@ import math
 import runpy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from numbers import Real
 from pathlib import Path
 from random import Random
@@ -40,6 +40,10 @@ NO_RETURN = Mistake(
     "returns nothing",
     "A function gives None unless it ends in a `return` with a value. Printing is not returning, and "
     "`list.reverse()` and `list.append()` change the list but give None.",
+)
+
+OWN_LUCK = Mistake(
+    "uses luck of its own", "Take every random number from `rng`, so that a run can be repeated."
 )
 
 
@@ -176,12 +180,58 @@ def close(a: float, b: float) -> bool:
     return math.isclose(a, b, abs_tol=1e-9)
 
 
+def malformed(value: object, wanted: str = "", mistake: Mistake | None = None) -> Wrong:
+    """For a result that is not even the right kind of thing."""
+    finding = f"It returned {value!r:.90}" + (f", which is not {wanted}." if wanted else ".")
+    return Wrong(finding, NO_RETURN if value is None else mistake)
+
+
 def require_number(value: Any) -> float:
     if not is_number(value):
-        raise Wrong(
-            f"It returned {value!r:.60}, which is not a number.", NO_RETURN if value is None else None
-        )
+        raise malformed(value, "a number")
     return float(value)
+
+
+def compare(
+    result: Any,
+    truth: float,
+    slips: Iterable[tuple[float, Mistake]] = (),
+    phrase: str = "the answer is {}",
+    tolerance: float = 0,
+) -> None:
+    """Require a number, to within 1e-6 or a relative `tolerance`. `slips` holds what each mistake gives."""
+    said = require_number(result)
+    matches = partial(math.isclose, said, rel_tol=tolerance or 1e-9, abs_tol=tolerance or 1e-6)
+    if not matches(truth):
+        finding = f"It returned {said:.6g}, but {phrase.format(f'{truth:.6g}')}."
+        raise Wrong(finding, likely((matches(value), mistake) for value, mistake in slips))
+
+
+def compare_lists(
+    said: Any, truth: Sequence[float], slips: Iterable[tuple[Sequence[float], Mistake]], noun: str
+) -> None:
+    """Like `compare`, for a list of numbers."""
+    if not isinstance(said, list | tuple) or len(said) != len(truth) or not all(map(is_number, said)):
+        raise malformed(said, f"a list of {len(truth)} {noun}")
+    if not all(map(close, said, truth)):
+        theirs, ours = ([round(value, 6) for value in values] for values in (said, truth))
+        mistake = likely((all(map(close, said, values)), mistake) for values, mistake in slips)
+        raise Wrong(f"It returned {theirs}, but the {noun} are {ours}.", mistake)
+
+
+def first_difference(said: Mapping[Any, float], truth: Mapping[Any, float], margin: float = 1e-9) -> Any:
+    """A key at which two tables differ, or None. A missing entry counts as 0."""
+    return next((k for k in [*truth, *said] if abs(said.get(k, 0) - truth.get(k, 0)) > margin), None)
+
+
+def in_place(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The driver for an answer whose result is what it does to its first argument."""
+
+    def ask(first: Any, *others: Any) -> Any:
+        function(first, *others)
+        return first
+
+    return ask
 
 
 def prediction(name: str, title: str, truth: str | float, why: str, choices: Sequence[str] = ()) -> Exercise:

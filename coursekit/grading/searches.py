@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from coursekit.algorithms.heuristics import distances_to
-from coursekit.algorithms.search import path_cost
+from coursekit.algorithms.search import astar, best_first, path_cost
 from coursekit.core.scene import Point, Scene
 from coursekit.games.routes.road_scene import road_scene
 from coursekit.games.routes.roads import Road, RoadMap, RouteProblem
@@ -20,6 +20,7 @@ from coursekit.grading.exercise import Answer, Case, Mistake, Wrong, is_number
 COLUMN_WIDTH, ROW_HEIGHT = 105, 80
 QUESTIONS_PER_PLACE = 200
 LINES = 150_000  # plenty for fifteen places, and few enough that a runaway can be shrunk quickly
+SEARCHES = {"best_first": best_first, "astar": astar}  # for the `uses` of later lessons
 
 CIRCLES = Mistake(
     "goes round in circles",

@@ -96,6 +96,8 @@ WRONG = {
         ("does not compare the values", edited("epsilon_greedy", GREEDY, "max(values)")),
         ("returns something that is not an action", edited("epsilon_greedy", GREEDY, "best")),
         ("explores when it should not", edited("epsilon_greedy", "< epsilon", "> epsilon")),
+        ("uses luck of its own", "import random\n" + edited("epsilon_greedy", "rng.random", "random.random")),
+        ("uses luck of its own", "import random\n" + edited("epsilon_greedy", "rng.choice", "random.choice")),
         ("never explores", edited("epsilon_greedy", "< epsilon", "< 0")),
         (
             "explores only the other actions",

@@ -80,6 +80,8 @@ WRONG = {
     ],
     "pruned": [
         ("never prunes", edited("pruned", "if worst <= alpha", "if False", "if alpha >= beta", "if False")),
+        ("prunes too little", edited("pruned", "if worst <= alpha", "if False")),
+        ("prunes too little", edited("pruned", "if alpha >= beta", "if False")),
         ("prunes too little", edited("pruned", "evaluate, alpha, worst)", "evaluate, alpha)")),
         (
             "prunes a move that matters",

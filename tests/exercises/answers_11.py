@@ -93,6 +93,7 @@ WRONG = {
             "takes the guess on trust",
             edited("lazy_search", "(f, next(order), child", "(0, next(order), child"),
         ),
+        ("treats the action 0 as none", edited("lazy_search", "action is not None", "action")),
         ("simulates too soon", edited("lazy_search", "(guess, next(order), state", "(0, next(order), state")),
     ],
     "shoestring": [
