@@ -90,7 +90,8 @@ def main() -> None:
     model.verbose = 1
     model.learn(STEPS, LogEveryNTimesteps(STEPS // 10), log_interval=None)
     torch.save(model.policy.state_dict(), WEIGHTS)
-    report("trained", as_agent(model))
+    report("trained", driver)
+    report("rescued", racing.piloting(as_agent(model)))  # our state machine takes over when it is stuck
     for name in ("random", "steering", "champion"):
         report(name, racing.AGENTS[name])
     lap = play(racing.Racing("paddock laps=1"), [driver], film=True)

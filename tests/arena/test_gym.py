@@ -1,5 +1,6 @@
 """The environments, against their libraries' own checkers and against the native runner."""
 
+import copy
 import re
 import subprocess
 import sys
@@ -237,6 +238,16 @@ def test_a_bad_action_is_refused_and_changes_nothing(name, actions):
         with pytest.raises(InputError, match="is not in"):
             env.step(action)
     assert env.record().actions == ()
+
+
+def test_a_copy_starts_afresh_and_shares_nothing():
+    env = GameEnv("pacman", "yard")
+    env.reset(seed=1)
+    twin = copy.deepcopy(env)
+    with pytest.raises(ResetNeeded):
+        twin.step(1)
+    twin.reset(seed=1), twin.step(1), env.step(3)
+    assert [one.record().actions[0][0] for one in (twin, env)] == [1, 3]
 
 
 def test_without_the_extra_the_import_says_what_to_install():

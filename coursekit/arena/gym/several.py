@@ -6,12 +6,13 @@ from typing import Any
 import pettingzoo  # type: ignore[import-untyped]
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Space
+from gymnasium.utils import EzPickle
 
 from coursekit.arena.gym.table import Maps, Table
 from coursekit.core.errors import InputError
 
 
-class Players(Table):
+class Players(Table, EzPickle):
     """The seats are called player_0, player_1 and so on."""
 
     takes_turns: bool
@@ -20,6 +21,7 @@ class Players(Table):
         self, game: str, map: Maps = None, ticks: int | None = None, render_mode: str | None = None
     ) -> None:
         super().__init__(game, map, ticks, True, render_mode)
+        EzPickle.__init__(self, game, map, ticks, render_mode)  # copies start afresh
         if self.encodings[0].takes_turns != self.takes_turns:
             raise InputError(f"For {game}, use {'ParallelEnv' if self.takes_turns else 'AECEnv'}.")
         self.metadata |= {"name": f"coursekit_{game}_v0", "is_parallelizable": not self.takes_turns}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import gymnasium
+from gymnasium.utils import EzPickle
 
 from coursekit.arena.gym.table import Maps, Table
 from coursekit.arena.series import load_agent
@@ -11,7 +12,7 @@ from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import InputError
 
 
-class GameEnv(Table, gymnasium.Env[Any, Any]):
+class GameEnv(Table, EzPickle, gymnasium.Env[Any, Any]):
     metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012 (`gymnasium.make` looks on the class)
 
     def __init__(
@@ -24,6 +25,7 @@ class GameEnv(Table, gymnasium.Env[Any, Any]):
         render_mode: str | None = None,
     ) -> None:
         super().__init__(game, map, ticks, opponent is not None, render_mode)
+        EzPickle.__init__(self, game, map, opponent, seat, ticks, render_mode)  # copies start afresh
         seats = range(len(self.encodings))
         if seat not in seats:
             raise InputError(f"The seat must be one of {list(seats)}, not {seat!r}.")
