@@ -8,7 +8,7 @@
 # You are the manager now, and a manager has two jobs. **Find out which of your players is really the
 # best, and make sure that it turns up.**
 #
-# *About 90 minutes. You need lessons 05 and 09, and lesson 13 for one example.*
+# *About 90 minutes. You need lessons 5 and 9, and lesson 13 for one example.*
 
 # %%
 import math
@@ -266,7 +266,7 @@ played = rehearse("football", striker, against=["random"], games=20)
 # there are no replies to take the `max` of. It faints at the sight of the goal.
 #
 # You should mend a bug like that. But there will be another that you have not found, so take out
-# insurance too. In lesson 09 an agent could `yield` ever better answers, and the last one counted. That
+# insurance too. In lesson 9 an agent could `yield` ever better answers, and the last one counted. That
 # holds here: one that has yielded does not forfeit when its lines run out. So begin by yielding
 # *something*.
 #
@@ -393,8 +393,8 @@ check("football_agent", football_agent)
 #
 # | Game | Define | It is given | Lines | Start from |
 # |---|---|---|--:|---|
-# | `"bomberman"` | `bomberman_agent` | The board string | 500,000 | Lesson 04 |
-# | `"pacman"` | `pacman_agent`, `ghosts_agent` | The state | 50,000 | Lessons 08 and 09 |
+# | `"bomberman"` | `bomberman_agent` | The board string | 500,000 | Lesson 4 |
+# | `"pacman"` | `pacman_agent`, `ghosts_agent` | The state | 50,000 | Lessons 8 and 9 |
 # | `"mario"` | `mario_agent` | The grid and the enemies | 50,000 | Lessons 11 and 12 |
 # | `"racing"` | `racing_agent` | The road ahead | 20,000 | Lessons 13 and 14 |
 #
