@@ -11,7 +11,9 @@ from coursekit.kernels.cache import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba's `int` keeps a small or unsigned type as it is, and mixing those with others gives floats.
+# These also hide a literal, for each value of which a kernel would be compiled again.
 whole = cast(Callable[[Any], int], np.int64)
+truth = cast(Callable[[Any], bool], np.bool_)
 single = cast(Callable[[Any], float], np.float32)
 
 

@@ -95,10 +95,10 @@ def _resolve_contacts(level: Level, state: State, buttons: int) -> None:
     for i in range(state.core.count):
         if state.bodies[i].armed:
             state.bodies[i].armed = False
-            attack(state, i)
+            attack(state, whole(i))
     for i in range(state.core.count + state.core.born):
         if state.bodies[i].kind == FIREBALL and state.bodies[i].fate == ALIVE:
-            attack(state, i)
+            attack(state, whole(i))
 
 
 @kernel

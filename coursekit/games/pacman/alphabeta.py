@@ -21,7 +21,7 @@ from coursekit.games.pacman.layout import (
     QUIET,
 )
 from coursekit.games.pacman.moves import LIMITS, MAX_TEAM_MOVES, her_moves, list_hers, their_moves
-from coursekit.games.pacman.rules import Maze, Position, advance, advance_quietly
+from coursekit.games.pacman.rules import NO, NO_DICE, Maze, Position, advance, advance_quietly
 from coursekit.games.pacman.values import WEIGHTS, evaluate
 from coursekit.kernels.bounds import bound_of, settles
 from coursekit.kernels.hashing import scramble
@@ -81,7 +81,7 @@ def search(
         their_count = their_moves(maze, position, work.limits, depth, frame.theirs)
         if first or their_count > 1 or COUNT[directions] > 1:
             break
-        advance(maze, position, LOWEST[directions], frame.theirs[0], False, 0)
+        advance(maze, position, LOWEST[directions], whole(frame.theirs[0]), NO, NO_DICE)
         depth, work.left = depth - 1, work.left - 1
     if position.event == CAUGHT:
         return DEATH - depth

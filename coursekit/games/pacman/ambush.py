@@ -17,7 +17,7 @@ from coursekit.kernels.luck import Luck, below, fraction
 HORIZON = 200
 ESCAPE_PRICE = 600  # points that she can expect to go on and win, if the plan ends with her alive
 WHIM = 0.25  # the chance that a ghost with no plan does something other than the obvious
-NO_REVERSAL = OUT_OF - 1
+NO_REVERSAL = whole(OUT_OF - 1)
 
 WORK = np.dtype(
     [

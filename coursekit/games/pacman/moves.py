@@ -50,7 +50,7 @@ def _not_oncoming(maze: Maze, position: Position) -> int:
 @inlined
 def their_moves(maze: Maze, position: Position, limits: Limits, depth: int, teams: Any) -> int:
     """List the team's moves and count them. In the first, each ghost does the obvious thing."""
-    count, teams[0] = 1, 0
+    count, teams[0] = whole(1), 0
     for i in range(GHOSTS):
         ghost, shift = position.ghosts[i], 4 * i
         options = 0 if is_resting(ghost) else whole(maze.nodes[ghost.node].options[ghost.heading])

@@ -22,7 +22,7 @@ from coursekit.games.pacman.layout import (
     POWERED,
     STATE,
 )
-from coursekit.games.pacman.rules import Maze, Position, State, advance, eat_pill, is_resting
+from coursekit.games.pacman.rules import NO, NO_DICE, Maze, Position, State, advance, eat_pill, is_resting
 from coursekit.games.pacman.samples import (
     AWAY,
     TOWARDS,
@@ -91,7 +91,7 @@ def _step(maze: Maze, work: Work, state: State, move: int, tick: int) -> float:
 @kernel
 def _chase_step(maze: Maze, work: Work, position: Position, move: int, tick: int) -> float:
     work.left -= 1
-    eaten = advance(maze, position, move, _obvious_requests(maze, position), False, 0)
+    eaten = advance(maze, position, move, _obvious_requests(maze, position), NO, NO_DICE)
     points = GHOST_POINTS * ((1 << position.eaten) - (1 << position.eaten - eaten))
     return float((points - work.power_price * (position.event == POWERED)) * GHOST_DISCOUNT[tick])
 

@@ -31,13 +31,14 @@ from coursekit.games.pacman.layout import (
     QUIET,
     REVERSALS,
 )
-from coursekit.kernels.jit import inlined, kernel, whole
+from coursekit.kernels.jit import inlined, kernel, truth, whole
 
 Maze = Any  # a record of MAZE, and so on
 Position = Any
 State = Any
 
 SIDES = 12  # of a ghost's die, which is fair for 2, 3 or 4 options
+NO, YES, NO_DICE = truth(False), truth(True), whole(0)
 
 
 @kernel
@@ -206,10 +207,10 @@ def powers_left(position: Position) -> int:
 @kernel
 def advance_quietly(maze: Maze, position: Position, request: int, requests: int) -> None:
     """`advance` with no luck in it, as searches assume."""
-    advance(maze, position, request, requests, False, 0)
+    advance(maze, position, request, requests, NO, NO_DICE)
 
 
 @kernel
 def advance_reversed(maze: Maze, position: Position, request: int) -> None:
     """`advance` in a tick when chance turns the ghosts round."""
-    advance(maze, position, request, NO_REQUESTS, True, 0)
+    advance(maze, position, request, whole(NO_REQUESTS), YES, NO_DICE)

@@ -6,7 +6,7 @@ from coursekit.kernels.jit import inlined, kernel, whole
 from coursekit.kernels.luck import Luck, below, fraction
 
 RANDOM, RANDOM_NONREV, NEAREST_PILL, STARTER, AGGRESSIVE, LEGACY, LEGACY2 = range(7)
-TOWARDS, AWAY = 1, -1
+TOWARDS, AWAY = whole(1), whole(-1)
 FRIGHT, NEAR_POWER, CROWDED, CLOSE, ZEAL = 20, 15, 180, 10, 0.9
 CORNERS = (0, 2, 1, 3)  # the power pill that each ghost of legacy2 retreats to
 

@@ -77,7 +77,7 @@ def _expand(maze: Maze, nodes: Nodes, work: Work, node: int, directions: int) ->
     """Give the node a child for each joint move, keeping any that it has. With no room, void the search."""
     here = nodes[node]
     her_count = list_hers(maze, here.position, directions, work.her_moves)
-    their_count = their_moves(maze, here.position, work.limits, MAX_DEPTH, work.their_moves)
+    their_count = their_moves(maze, here.position, work.limits, whole(MAX_DEPTH), work.their_moves)
     if not _has_room(nodes, work, her_count * their_count):
         work.left = -1
         return

@@ -65,7 +65,7 @@ def _ghost_wave(maze: Maze, start: int, ghost: Any, work: Work) -> None:
 def squeeze(maze: Maze, position: Position, work: Work) -> int:
     """The team move that leaves her the least territory, whatever she does in this tick."""
     work.limits.far = work.limits.slack = UNREACHABLE
-    count = their_moves(maze, position, work.limits, 0, work.teams)
+    count = their_moves(maze, position, work.limits, whole(0), work.teams)
     best, least = whole(work.teams[0]), MAX_NODES + 1
     for i in range(count if count > 1 else 0):
         most = 0
