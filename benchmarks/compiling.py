@@ -20,7 +20,6 @@ COLD_LIMIT, WARM_LIMIT, WARM_RUNS = 30, 3, 3
 # What is compiled further down a lesson, without the work that goes with it there.
 LATER = {
     "02": "from coursekit.games.routes.fast.finder import warm_up; warm_up()",
-    "04": "from coursekit.games.bomberman import warm_up; warm_up()",
     "09": """
 from coursekit.games.pacman import plain
 from coursekit.games.pacman.champion import searching
@@ -28,6 +27,7 @@ her = searching(True, coursekit.compile(plain.breathing_space))
 pacman.matches(her, "random", "theta", games=1, ticks=1)
 """,
     "12": "from coursekit.labs import mario_breeding; mario_breeding.get_ready()",
+    "15": "from coursekit.games.racing import warm_up; warm_up()",
 }
 
 TIMER = """

@@ -1,7 +1,7 @@
 """Bomberman, by the rules of the Codenjoy engine of February 2014."""
 
 from coursekit.core.agent import Agent, PerGame
-from coursekit.core.rehearsal import rehearse
+from coursekit.core.warming import play_briefly
 from coursekit.games.bomberman.article import article
 from coursekit.games.bomberman.baselines import blunderer
 from coursekit.games.bomberman.champion import champion
@@ -15,4 +15,4 @@ AGENTS: dict[str, Agent | PerGame] = {"random": blunderer, "article": article, "
 
 def warm_up() -> None:
     """Compile the rules and the champion, or load them from the cache."""
-    rehearse(Bomberman("size=7"), champion)
+    play_briefly(Bomberman("size=7"), champion)

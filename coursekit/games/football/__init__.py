@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from coursekit.core.agent import PerGame
-from coursekit.core.rehearsal import rehearse
+from coursekit.core.warming import play_briefly
 from coursekit.games.football.baselines import POLICIES, as_agent
 from coursekit.games.football.champion import champion, thinking
 from coursekit.games.football.game import Football
@@ -29,7 +29,7 @@ def warm_up() -> None:
     """Compile the rules, the searches and the tables, or load them from the cache."""
     from coursekit.games.football.qtable import QTable
 
-    rehearse(Football(), minimax, champion)
+    play_briefly(Football(), minimax, champion)
     table = QTable()
     table.train("simple", 1)
     table.learn_from(Pitch().kickoff().play("000000"))

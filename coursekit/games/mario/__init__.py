@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from coursekit.core.agent import Agent, PerGame
-from coursekit.core.rehearsal import rehearse
+from coursekit.core.warming import play_briefly
 from coursekit.games.mario.baselines import forward, masher, reflex
 from coursekit.games.mario.champion import champion
 from coursekit.games.mario.game import Mario
@@ -43,4 +43,4 @@ AGENTS: dict[str, Agent | PerGame] = {
 
 def warm_up() -> None:
     """Compile the rules and the planners, or load them from the cache."""
-    rehearse(Mario(), champion)
+    play_briefly(Mario(), champion)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coursekit.core.rehearsal import rehearse
+from coursekit.core.warming import play_briefly
 from coursekit.games.pacman.baselines import PACMEN, TEAMS
 from coursekit.games.pacman.champion import champion, champion_ghosts
 from coursekit.games.pacman.game import PacMan
@@ -21,7 +21,7 @@ def warm_up() -> None:
 
     game = PacMan("theta")
     for her, them in (("starter", "starter"), ("starter", "flood"), ("greentea",) * 2, ("champion",) * 2):
-        state = rehearse(game, AGENTS[her], OPPONENTS[them])
+        state = play_briefly(game, AGENTS[her], OPPONENTS[them])
     state.position.after(*game.idle_actions)
     # The ghosts plan an ambush only after watching her for a while.
     work, luck = np.zeros(1, ambush.WORK)[0], np.zeros(1, np.int64)

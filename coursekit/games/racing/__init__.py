@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from coursekit.core.agent import Agent, PerGame
-from coursekit.core.rehearsal import rehearse
+from coursekit.core.warming import play_briefly
 from coursekit.games.racing import stored
 from coursekit.games.racing.baselines import erratic, states
 from coursekit.games.racing.behaviours import steering
@@ -42,4 +42,4 @@ def load_agent(path: Path) -> PerGame:
 
 def warm_up() -> None:
     """Compile the rules, or load them from the cache."""
-    rehearse(Racing("oval"), states)
+    play_briefly(Racing("oval"), states)

@@ -11,7 +11,7 @@ from coursekit.core.game import Game
 TICKS, BUDGET = 2, Budget(work=1000)
 
 
-def rehearse(game: Game[Any], *players: PerGame) -> Any:
+def play_briefly(game: Game[Any], *players: PerGame) -> Any:
     """Play and sketch the first ticks, with a player in each seat. Returns the state that they reach."""
     agents, chance = [player.make(Random(0), BUDGET) for player in players], Chance.seeded(0)
     state = game.start(chance)
