@@ -17,8 +17,8 @@ class Fields:
 
     def __init__(self, lines: Iterable[tuple[int, str]], known: Collection[str], notes: bool = False) -> None:
         self.given: dict[str, tuple[int, str]] = {}  # each one's line and value
-        pairs = ((number, *pair) for number, line in lines for pair in FIELD.findall(line.lower()))
-        for count, (number, name, value) in enumerate(pairs):
+        pairs = ((number, pair) for number, line in lines for pair in FIELD.findall(line.lower()))
+        for count, (number, (name, value)) in enumerate(pairs):
             if count == MAX_FIELDS:
                 raise InputError(f"line {number}: a map holds at most {MAX_FIELDS} settings.")
             if name in known:

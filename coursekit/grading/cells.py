@@ -131,13 +131,13 @@ def _without_magics(code: str) -> str:
     class Transformer(TransformerManager):
         def do_token_transforms(self, lines: list[str]) -> list[str]:
             for _ in range(MAX_MAGICS + 1):
-                changed, lines = self.do_one_token_transform(lines)
+                changed, lines = self.do_one_token_transform(lines)  # type: ignore[no-untyped-call]
                 if not changed:
                     return lines
             raise SyntaxError(f"the cell has more than {MAX_MAGICS} magics")
 
     with warnings.catch_warnings(action="ignore"):
-        return Transformer().transform_cell(code)
+        return Transformer().transform_cell(code)  # type: ignore[no-untyped-call]
 
 
 def _body(source: str) -> list[ast.stmt]:
