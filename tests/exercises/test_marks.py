@@ -1,5 +1,6 @@
 """Every exercise of every lesson, against right, blank, mistaken and senseless answers."""
 
+from contextlib import closing
 from importlib import import_module
 from textwrap import dedent
 
@@ -7,7 +8,8 @@ import pytest
 
 from coursekit.grading.cells import numbered
 from coursekit.grading.feedback import as_html, as_text
-from coursekit.grading.saved import mark_cells
+from coursekit.grading.isolation import Isolation
+from coursekit.grading.saved import SavedWork, mark_cells
 from tests.support import COURSE, answer_source, exercise_named, mark_source
 
 ANSWERS = [import_module(f"tests.exercises.answers_{lesson.number}") for lesson in COURSE.lessons]
@@ -86,6 +88,23 @@ def test_feedback_is_the_same_in_process_and_through_a_pipe(lesson, pick, tmp_pa
     )
     for piped in mark_cells(numbered([source]), lesson.file("exercises"), tmp_path, seed=7):
         assert as_text(piped) == as_text(mark_source(piped.exercise.name, source, seed=7))
+
+
+def test_an_answer_may_fetch_an_earlier_lessons_search(tmp_path):
+    source = """
+        import coursekit
+        from types import SimpleNamespace
+        check = coursekit.lesson("10")
+        search = check.mine("best_first")
+        def speedrun(start):
+            search(SimpleNamespace(start=0, is_goal=lambda state: True), lambda state, g: g)
+            return by_hand(start)
+    """
+    cells = numbered([answer_source("speedrun").replace("def speedrun", "def by_hand"), dedent(source)])
+    lesson, exercise = exercise_named("speedrun")
+    with closing(SavedWork(cells, lesson.file("exercises"), tmp_path, Isolation())) as work:
+        mark = work.mark(exercise, seed=0)
+    assert mark.status == "passed", as_text(mark)
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons[1:], ids=lambda lesson: lesson.name)

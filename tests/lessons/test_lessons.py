@@ -1,14 +1,18 @@
-"""Every lesson runs under nbval, blank and solved."""
+"""Every lesson runs under nbval, blank and solved, and marks the same there as through `grade`."""
 
+import csv
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from coursekit.course.build import write_solved
 from coursekit.course.folder import Course
+from coursekit.course.marking import check_notebook
 from coursekit.course.progress import Progress
-from tests.support import COURSE, coursekit_json
+from tests.support import COURSE, coursekit
 
 each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 
@@ -23,10 +27,28 @@ replace: SCRIPT
 """
 
 
+@pytest.fixture(scope="module")
+def solved(tmp_path_factory):
+    write_solved(COURSE, folder := tmp_path_factory.mktemp("solved"))
+    return folder
+
+
 def nbval(notebook, *options):
     command = [sys.executable, "-m", "pytest", "-q", "--nbval-current-env", *options, notebook.name]
     result = subprocess.run(command, cwd=notebook.parent, capture_output=True, text=True, errors="replace")
     assert result.returncode == 0, result.stdout[-5000:]
+
+
+def graded(notebook, lesson, folder):
+    """Each exercise's mark, on cases that the notebook has not seen, and in a sandbox if there is one."""
+    (folder / "inbox" / "ada").mkdir(parents=True)
+    shutil.copy(notebook, folder / "inbox" / "ada")
+    options = ["--lesson", lesson.number, "--seed", 1, *([] if shutil.which("bwrap") else ["--trust"])]
+    result = coursekit("grade", folder / "inbox", "--out", folder / "out", *options)
+    assert result.returncode == 0, result.stderr
+    (row,) = csv.DictReader((folder / "out" / "grades.csv").read_text(encoding="utf-8").splitlines())
+    assert row["status"] == "graded", row
+    return {name: float(row[name]) for name in lesson.exercises}
 
 
 @each_lesson
@@ -34,15 +56,13 @@ def test_blank(lesson, my_course):
     (my_course / "sanitise.cfg").write_text(SANITISE)
     notebook = my_course / "notebooks" / f"{lesson.name}.ipynb"
     nbval(notebook, "--nbval", f"--nbval-sanitize-with={my_course / 'sanitise.cfg'}")
-    marks = coursekit_json("check", notebook)
-    assert marks["score"] == 0 and {exercise["status"] for exercise in marks["exercises"]} == {"not_started"}
+    assert {(mark.score, mark.status) for mark in check_notebook(notebook)} == {(0, "not_started")}
 
 
 @each_lesson
-def test_solved(lesson, my_course):
-    write_solved(COURSE, my_course / "notebooks")
-    notebook = my_course / "notebooks" / f"{lesson.name}.ipynb"
+def test_solved(lesson, solved, my_course, tmp_path):
+    notebook = Path(shutil.copy(solved / f"{lesson.name}.ipynb", my_course / "notebooks"))
     nbval(notebook, "--nbval-lax")
-    assert all(score == exercise.points for exercise, score in Progress(Course(my_course)).scores(lesson))
-    marks = coursekit_json("check", notebook)
-    assert marks["score"] == marks["max_score"] > 0
+    in_notebook = {exercise.name: score for exercise, score in Progress(Course(my_course)).scores(lesson)}
+    assert in_notebook == {name: exercise.points for name, exercise in lesson.exercises.items()}
+    assert graded(notebook, lesson, tmp_path) == in_notebook
