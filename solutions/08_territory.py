@@ -135,16 +135,16 @@ for tick in range(1, 81):
 def ghost_times(maze, ghosts):
     """The soonest that any of these ghosts can be at each node."""
     # BEGIN SOLUTION
-    frontier = deque((ghost.node, ghost.heading, 0) for ghost in ghosts)
+    fringe = deque((ghost.node, ghost.heading, 0) for ghost in ghosts)
     reached, times = {(ghost.node, ghost.heading) for ghost in ghosts}, {}
-    while frontier:
-        node, heading, tick = frontier.popleft()
+    while fringe:
+        node, heading, tick = fringe.popleft()
         times.setdefault(node, tick)
         for move in ghost_options(maze, node, heading):
             there = maze.exits(node)[move]
             if (there, move) not in reached:
                 reached.add((there, move))
-                frontier.append((there, move, tick + 1))
+                fringe.append((there, move, tick + 1))
     return times
     # END SOLUTION
 
@@ -182,13 +182,13 @@ pacman.show(chase, times=my_times(yard, chase.ghosts[:1]))
 def territory(maze, start, times):
     """The nodes that she can get to with no ghost able to stop her."""
     # BEGIN SOLUTION
-    frontier, safe = deque([(start, 0)]), {start}
-    while frontier:
-        node, tick = frontier.popleft()
+    fringe, safe = deque([(start, 0)]), {start}
+    while fringe:
+        node, tick = fringe.popleft()
         for there in maze.exits(node).values():
             if there not in safe and tick + 1 + 2 < times.get(there, math.inf):
                 safe.add(there)
-                frontier.append((there, tick + 1))
+                fringe.append((there, tick + 1))
     return safe
     # END SOLUTION
 

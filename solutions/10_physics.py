@@ -354,9 +354,9 @@ def speedrun(start):
     """The buttons for a quick, safe run to the exit."""
     # BEGIN SOLUTION
     order, closed = count(), set()
-    frontier = [(0, next(order), start, [])]
-    while frontier:
-        _, _, state, path = heapq.heappop(frontier)
+    fringe = [(0, next(order), start, [])]
+    while fringe:
+        _, _, state, path = heapq.heappop(fringe)
         if state.won:
             return path
         key = state.x // 4, state.y // 4, state.vx // 2, state.jump, state.may_jump
@@ -367,7 +367,7 @@ def speedrun(start):
             child = state.after(buttons)
             if not child.dead and not child.hits:
                 f = 0.8 * len(path) + lateness(child.x, child.vx)
-                heapq.heappush(frontier, (f, next(order), child, [*path, buttons]))
+                heapq.heappush(fringe, (f, next(order), child, [*path, buttons]))
     return []
     # END SOLUTION
 

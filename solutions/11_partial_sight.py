@@ -252,17 +252,17 @@ def lazy_search(start, guesses, simulate, is_goal):
     """A*, but a child is simulated only when its promise comes out of the fringe."""
     order = count()  # next(order) breaks ties in the heap
     # BEGIN SOLUTION
-    frontier = [(0, next(order), start, None)]
-    while frontier:
-        _, _, state, action = heapq.heappop(frontier)
+    fringe = [(0, next(order), start, None)]
+    while fringe:
+        _, _, state, action = heapq.heappop(fringe)
         if action is not None:
             child, f = simulate(state, action)
-            heapq.heappush(frontier, (f, next(order), child, None))
+            heapq.heappush(fringe, (f, next(order), child, None))
         elif is_goal(state):
             return state
         else:
             for action, guess in guesses(state):
-                heapq.heappush(frontier, (guess, next(order), state, action))
+                heapq.heappush(fringe, (guess, next(order), state, action))
     return None
     # END SOLUTION
 
