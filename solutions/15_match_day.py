@@ -321,6 +321,8 @@ played = rehearse("football", insured, against=["random", "careful"], games=20)
 # No forfeits now, and the bug is still in there. Turning up beats `random`. To beat `careful` you
 # will have to play well.
 #
+# ## What you have built
+#
 # | Before you believe it, or send it | Because |
 # |---|---|
 # | Measure your favourite again on new games | The best of many was partly lucky |

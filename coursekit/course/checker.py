@@ -78,7 +78,7 @@ class Checker:
 
     def progress(self) -> Progress:
         """The best marks so far, in every lesson."""
-        return Progress(self.course)
+        return Progress(self.course, self.lesson)
 
     def mine(self, name: str) -> Any:
         """The learner's last passing `name`, from this lesson or an earlier one, or else ours."""

@@ -25,10 +25,10 @@ class Entry:
 
 
 class Progress:
-    """Displays as an overview of the whole course."""
+    """Displays as an overview of the whole course, folded away but for any `current` lesson."""
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
+    def __init__(self, course: Course, current: Lesson | None = None) -> None:
+        self.course, self.current = course, current
 
     def entry(self, lesson: Lesson, name: str) -> Entry | None:
         try:
@@ -71,13 +71,18 @@ class Progress:
         )
 
     def _repr_html_(self, **_: Any) -> str:
-        rows = (
+        body = "".join(self._row(lesson) for lesson in self.course.lessons if lesson != self.current)
+        if self.current:
+            summary = '<summary style="margin-top:10px;cursor:pointer">The other lessons</summary>'
+            body = f"{self._row(self.current)}<details>{summary}{body}</details>"
+        return feedback.card("Your best marks so far", self._total(*self.course.lessons), body)
+
+    def _row(self, lesson: Lesson) -> str:
+        return (
             f'<div style="margin-top:10px"><b>{lesson.number} {html.escape(lesson.title)}</b> · '
             f"{self._total(lesson)}"
             f"<div>{''.join(_chip(*pair) for pair in self.scores(lesson))}</div></div>"
-            for lesson in self.course.lessons
         )
-        return feedback.card("Your best marks so far", self._total(*self.course.lessons), "".join(rows))
 
 
 def _chip(exercise: Exercise, score: float | None) -> str:

@@ -73,10 +73,8 @@ def watch(
     runner = Runner(
         _game(on, len(players)), [agent_for("bomberman", p) for p in players], seed, Budget(), film=True
     )
-    for _ in tqdm(range(ticks), unit="tick", leave=False):
-        runner.tick()
     return Replay(
-        runner.result().scenes,
+        common.finish(runner, ticks).scenes,
         title,
         per_second=runner.game.ticks_per_second,
         autoplay=True,

@@ -6,6 +6,7 @@ from importlib import import_module
 from tqdm.auto import tqdm
 
 from coursekit import games
+from coursekit.arena.match import Match, Runner
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import unknown
 
@@ -20,6 +21,14 @@ def get_ready(game: str) -> None:
     ) as progress:
         import_module(f"{games.__name__}.{game}").warm_up()
         progress.update()
+
+
+def finish(runner: Runner, ticks: int) -> Match:
+    """Play to the end or for this many ticks, with a bar."""
+    for _ in tqdm(range(ticks), unit="tick", leave=False):
+        if not runner.is_done():
+            runner.tick()
+    return runner.result()
 
 
 def agent_for(game: str, player: Player, seat: int = 0) -> Agent | PerGame:

@@ -11,6 +11,7 @@ from coursekit.games.gems import files, scene
 from coursekit.games.gems.baselines import steered_by, steps_apart
 from coursekit.games.gems.rules import Fetch, View
 from coursekit.games.gems.scene import coordinates
+from coursekit.labs.common import agent_for
 from coursekit.views.replay import Replay
 
 MAPS = {"garden": files.GARDEN, "meadow": files.MEADOW}
@@ -22,7 +23,7 @@ def race(
 ) -> Replay:
     """A replay of one game. A robot is an agent, or the name of one of the game's own."""
     game = gems.new_game(MAPS.get(on, on))
-    agents = [gems.AGENTS[agent] if isinstance(agent, str) else agent for agent in (blue, orange)]
+    agents = [agent_for("gems", agent) for agent in (blue, orange)]
     match = play(game, agents, seed=seed, film=True)
     return Replay(
         match.scenes, "Gem rush", per_second=game.ticks_per_second, autoplay=True, poster=match.ticks // 3

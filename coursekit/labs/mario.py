@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from tqdm.auto import tqdm
 
-from coursekit.arena.match import Match, Runner
+from coursekit.arena.match import Runner
 from coursekit.core.budget import Budget
 from coursekit.core.palette import FLOOR, GREEN, MIST, ORANGE, PINK, SKY, SLATE
 from coursekit.core.scene import Circle, Scene, Tiles
@@ -52,15 +52,8 @@ def play(on: str = "seed=1 difficulty=2 length=200") -> LivePlay:
     )
 
 
-def _finished(runner: Runner, ticks: int) -> Match:
-    for _ in tqdm(range(ticks), unit="tick", leave=False):
-        if not runner.is_done():
-            runner.tick()
-    return runner.result()
-
-
 def watch(player: Player, on: str = "s3143-d05-0", ticks: int = 400, title: str = "Mario") -> Replay:
-    scenes = _finished(_runner(player, on, film=True), ticks).scenes
+    scenes = common.finish(_runner(player, on, film=True), ticks).scenes
     busiest = max(range(len(scenes)), key=lambda i: len(scenes[i].shapes))
     return Replay(scenes, title, per_second=Mario.ticks_per_second, autoplay=True, poster=busiest)
 

@@ -71,10 +71,7 @@ def watch(
 ) -> Replay:
     """A replay, with her thinking, or if she shows none, the ghosts'."""
     runner = _runner(her, ghosts, on, seed, budget, film=True)
-    for _ in tqdm(range(ticks), unit="tick", leave=False):
-        if not runner.is_done():
-            runner.tick()
-    scenes = runner.result().scenes
+    scenes = common.finish(runner, ticks).scenes
     busiest = max(
         range(len(scenes) // 3, len(scenes)),
         key=lambda i: sum(s.layer == "expected line" for s in scenes[i].shapes),

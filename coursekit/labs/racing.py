@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 
 from coursekit.arena.match import Match, Runner
 from coursekit.core.budget import Budget
-from coursekit.core.palette import SERIES, WHITE
+from coursekit.core.palette import SERIES
 from coursekit.core.scene import Line, Scene, Shape, Text
 from coursekit.games.racing import Racing, behaviours, scene
 from coursekit.games.racing.layout import GRIP, TICK
@@ -104,7 +104,7 @@ def watch(
 ) -> Replay:
     """The view follows the first driver, who starts last."""
     scenes = drive(drivers, on, seconds, film=True)[0].scenes[:-1:FILMED]
-    return Replay(scenes, title, per_second=1 / TICK / FILMED, autoplay=True, poster=len(scenes) // 3)
+    return Replay(scenes, title, per_second=1 / TICK / FILMED, autoplay=True, poster=len(scenes) * 3 // 4)
 
 
 def placed(on: str, distance: float, offset: float = 0, angle: float = 0, speed: float = 0) -> State:
@@ -125,7 +125,7 @@ def paths(drivers: Mapping[str, Player], on: str = "paddock", seconds: float = m
         latest = [car for car in cars if car.laps >= cars[-1].laps - 1] if cars[-1].finished else cars
         shapes.append(Line(scene.points([car[:2] for car in latest[::2]]), stroke=colour, thickness=pen))
         slips = (b for a, b in pairwise(latest) if b.off_track > a.off_track)
-        shapes += [Text(car.x, car.y, "×", 16 * pen, fill=WHITE, bold=True) for car in slips]
+        shapes += [Text(car.x, car.y, "×", 18 * pen, fill=colour, bold=True) for car in slips]
         legend.append((f"{name} ({cars[-1].best_lap:.1f} s)" if cars[-1].laps else name, colour))
     return picture.plus(shapes, legend=tuple(legend))
 

@@ -7,16 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
-from cycler import cycler
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
-
-from coursekit.core import palette, poster
+from coursekit.core import palette
 from coursekit.core.stats import share_interval
+
+if TYPE_CHECKING:  # matplotlib is slow to import, and every lesson's first cell comes here
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Samples = Mapping[str, Sequence[float]]  # for each contestant, one value per trial
 
@@ -75,7 +73,7 @@ def shares(panels: Mapping[str, Mapping[str, int]], games: int) -> Chart:
                 axes.text(1.03, row, label, transform=axes.get_yaxis_transform(), va="center", weight="bold")
             axes.set_yticks(range(len(names)), names, color=palette.WHITE)
             axes.set(ylim=(len(names) - 0.5, -0.5), xlim=(0, 1))
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            axes.xaxis.set_major_formatter("{x:.0%}")
         return _finish(figure, panels)
 
 
@@ -89,7 +87,7 @@ def curves(x_label: str, xs: Sequence[float], panels: Mapping[str, Samples], **l
             for name, ys in lines.items():
                 axes.plot(xs[: len(ys)], ys, label=name, markersize=4.5, markevery=1 + len(xs) // 25)
             axes.set(**{"xlabel": x_label, "ylim": (0, None)} | limits)
-            axes.legend(frameon=False)
+            axes.legend(framealpha=0.85, edgecolor="none")
         return _finish(figure, panels)
 
 
@@ -120,13 +118,18 @@ def live(stages: Iterable[Callable[[], Chart]]) -> None:
 
 
 @contextmanager
-def _panels(titles: Mapping[str, Any], height: float, sharey: bool) -> Iterator[tuple[Figure, list[Axes]]]:
+def _panels(
+    titles: Mapping[str, Any], height: float, sharey: bool
+) -> Iterator[tuple["Figure", list["Axes"]]]:
+    import matplotlib
+    from matplotlib.figure import Figure
+
     style: Any = {
         **dict.fromkeys(("figure.facecolor", "axes.facecolor"), palette.NIGHT),
         **dict.fromkeys(("axes.labelcolor", "xtick.color", "ytick.color"), palette.MIST),
         **dict.fromkeys(("axes.spines.top", "axes.spines.right"), False),
         "axes.edgecolor": palette.SLATE,
-        "axes.prop_cycle": cycler(color=palette.SERIES, marker=list("os^Dv*")),
+        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=palette.SERIES, marker=list("os^Dv*")),
         "figure.constrained_layout.w_pad": 0.12,
         "figure.constrained_layout.h_pad": 0.12,
         "text.color": palette.WHITE,
@@ -140,6 +143,8 @@ def _panels(titles: Mapping[str, Any], height: float, sharey: bool) -> Iterator[
         yield figure, all_axes
 
 
-def _finish(figure: Figure, titles: Mapping[str, Any]) -> Chart:
+def _finish(figure: "Figure", titles: Mapping[str, Any]) -> Chart:
+    from coursekit.core import poster
+
     png = poster.compress(figure, PAGE_DPI * poster.SHARPNESS)
     return Chart("; ".join(titles), png, round(figure.get_figwidth() * PAGE_DPI))

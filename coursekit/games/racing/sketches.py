@@ -25,7 +25,7 @@ def aim(seen: Observation, point: Point) -> list[Shape]:
 
 def label(seen: Observation, state: str) -> Shape:
     ((x, y),) = on_map(seen, [(1.4, 0)])
-    return Text(x, y - 5.5, state, 3, fill=WHITE, stroke=NIGHT, thickness=0.8, layer="state", key="state")
+    return Text(x, y - 9, state, 3, fill=WHITE, stroke=NIGHT, thickness=0.8, layer="state", key="state")
 
 
 def sight(seen: Observation, distance: float) -> list[Shape]:
