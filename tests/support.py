@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -90,8 +91,12 @@ def run_source(source):
 
 
 def mark_source(name, source, seed=0):
-    namespace = run_source(source)
-    return mark_here(exercise_named(name)[1], namespace[name], namespace, seed)
+    namespace, (_, exercise) = run_source(source), exercise_named(name)
+    if not exercise.uses.keys() & namespace.keys():
+        # With no earlier pieces of its own, a failure would only be marked a second time to no purpose.
+        namespace.update(exercise.uses)
+        exercise = replace(exercise, uses={}, allowed=[*exercise.allowed, *exercise.uses.values()])
+    return mark_here(exercise, namespace[name], namespace, seed)
 
 
 def write_notebook(path, *sources):
