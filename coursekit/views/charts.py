@@ -122,6 +122,7 @@ def _panels(
     titles: Mapping[str, Any], height: float, sharey: bool
 ) -> Iterator[tuple["Figure", list["Axes"]]]:
     import matplotlib
+    from cycler import cycler
     from matplotlib.figure import Figure
 
     style: Any = {
@@ -129,7 +130,7 @@ def _panels(
         **dict.fromkeys(("axes.labelcolor", "xtick.color", "ytick.color"), palette.MIST),
         **dict.fromkeys(("axes.spines.top", "axes.spines.right"), False),
         "axes.edgecolor": palette.SLATE,
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=palette.SERIES, marker=list("os^Dv*")),
+        "axes.prop_cycle": cycler(color=palette.SERIES, marker=list("os^Dv*")),
         "figure.constrained_layout.w_pad": 0.12,
         "figure.constrained_layout.h_pad": 0.12,
         "text.color": palette.WHITE,

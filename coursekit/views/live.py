@@ -12,6 +12,7 @@ from coursekit.views.replay import Replay
 from coursekit.views.stage import Explorer
 
 PACES = {"slow": 0.5, "normal": 0.8, "fast": 1.4}  # of the game's natural pace
+IDLE_SECONDS = 90  # with no key for this long it pauses, since a closed browser sends no word
 GLIDE = 1.6  # a move is drawn this much faster than a tick, so that the picture does not lag
 
 
@@ -59,7 +60,7 @@ class LivePlay(Explorer):
         self.keyboard, self.games = Keyboard(), 0
         self.match = new_match(self.keyboard, self.games)
         self.clock: asyncio.Task[None] | None = None
-        self.failure = ""
+        self.failure, self.last_heard = "", 0.0
         self.pace = ipywidgets.Dropdown(description="Pace", options=list(PACES), value="normal")
         self.replaying = ipywidgets.ToggleButton(description="Watch the replay")
         restart = ipywidgets.Button(description="New game")
@@ -74,6 +75,7 @@ class LivePlay(Explorer):
         self.refresh()
 
     def on_key(self, kind: str, key: str) -> None:
+        self.last_heard = time.monotonic()
         if kind == "press":
             self.keyboard.press(key)
         elif kind == "release":
@@ -90,7 +92,7 @@ class LivePlay(Explorer):
 
     async def _run(self) -> None:
         due = time.monotonic()
-        while self._can_play():
+        while self._can_play() and due < self.last_heard + IDLE_SECONDS:
             try:
                 self.match.tick()
             except Exception as error:  # an opponent may be the learner's own; a task would swallow this
