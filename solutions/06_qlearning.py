@@ -180,8 +180,8 @@ for number in range(1, 7):
 # *About 10 minutes.*
 #
 # `values` maps each action to its value. With chance `epsilon`, return any of the actions, all
-# equally likely. Otherwise return the best, choosing at random if several tie. `rng` is a
-# `random.Random`.
+# equally likely. Otherwise return the best, choosing at random if several tie. Take all your luck
+# from `rng`, which is a `random.Random`.
 #
 # <!-- hints: epsilon_greedy -->
 

@@ -18,9 +18,11 @@ from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned, write_text
 from coursekit.core.record import Record
+from coursekit.course.folder import bundled_root
 from coursekit.course.seed import private_seed
 from coursekit.grading.classroom.sheets import write_table
 from coursekit.grading.classroom.students import gather
+from coursekit.grading.earlier import Bundle, bundled
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.pipe import CannotStart
 from coursekit.grading.tournament import page, pairing, ratings
@@ -77,7 +79,8 @@ def hold_tournament(
         hidden = (source, out, *([Path(maps).resolve()] if maps else []))
         isolation = Isolation("none" if trust else "sandbox", hidden)
         secret = private_seed(out, f"the {contest.game} tournament", seed)
-        season = Season(contest, entrants, secret, out / "private" / "games", isolation, jobs)
+        lessons = bundled(bundled_root() / "exercises" / f"{LESSON_NAME}.py")
+        season = Season(contest, entrants, lessons, secret, out / "private" / "games", isolation, jobs)
         try:
             season.run(rounds)
         except CannotStart as error:
@@ -106,6 +109,7 @@ class Season:
 
     contest: Contest
     entrants: list[Entrant]
+    lessons: Bundle  # whose pieces an entry may fetch
     seed: int
     folder: Path
     isolation: Isolation
@@ -142,7 +146,8 @@ class Season:
         entrants = [self.entrants[who].packed() for who in fixture]
         # Those who play alone all get the same levels. Each pair gets games of its own.
         seed = self.seed if len(fixture) == 1 else derive_seed(self.seed, *(e.name for e in entrants))
-        return partial(play_fixture, self.contest, entrants, draw_venues(self.contest, seed), self.isolation)
+        venues = draw_venues(self.contest, seed)
+        return partial(play_fixture, self.contest, entrants, venues, self.lessons, self.isolation)
 
     def _keep(self, fixture: Fixture, played: list[Played]) -> None:
         self.results[fixture] = [replace(game, actions=[], map="") for game in played]

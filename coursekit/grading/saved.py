@@ -1,12 +1,11 @@
 """Marking saved code, with each exercise in a process of its own."""
 
-import atexit
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from coursekit.core.errors import InputError
@@ -88,12 +87,3 @@ def require_working(isolation: Isolation, exercises: Path) -> None:
         except CannotStart as error:
             advice = HOW_TO_GET_IT if isolation.kind == "sandbox" else ""
             raise InputError(f"No worker could be started ({error}).\n{advice}".strip()) from error
-
-
-@cache
-def laid_out(name: str, content: bytes) -> Path:
-    """A file of exercises that came with a task, in a folder that lasts as long as this process."""
-    folder = tempfile.mkdtemp()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    Path(folder, name).write_bytes(content)
-    return Path(folder, name)

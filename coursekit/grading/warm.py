@@ -24,7 +24,7 @@ JUDGE_IS_GONE = 3
 def main() -> None:
     """The one argument is JSON: `exercises`, `files`, and for confinement `scratch`, `uid` and `cache`."""
     settings = json.loads(sys.argv[1])
-    exercises = load_exercises(Path(settings["exercises"]))
+    exercises = load_exercises(lesson := Path(settings["exercises"]))
     attachments = read_folder(Path(settings["files"])) if "scratch" in settings else {}
     if "scratch" in settings:
         _link_cache(settings["cache"], Path(tempfile.mkdtemp(dir=settings["scratch"])))
@@ -46,7 +46,7 @@ def main() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    os._exit(0 if serve(exercises, questions, replies) else JUDGE_IS_GONE)
+    os._exit(0 if serve(lesson, questions, replies) else JUDGE_IS_GONE)
 
 
 def read_folder(folder: Path) -> dict[Path, bytes]:

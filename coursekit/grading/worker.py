@@ -10,13 +10,14 @@ import linecache
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
-from coursekit.grading.exercise import Exercise
+from coursekit.grading.earlier import earlier_piece
+from coursekit.grading.exercise import load_exercises
 from coursekit.grading.guard import THE_WHOLE_LIBRARY, Guard
 from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
 
@@ -35,15 +36,23 @@ class Inert(SimpleNamespace):
         return self
 
 
-def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any], lend: bool) -> Host | Reply:
+def load(lesson: Path, name: str, statements: Sequence[Any], lend: bool) -> Host | Reply:
     """Run the statements, each [file, line, source]. If they yield no answer, say why."""
     module = sys.modules["__main__"] = ModuleType("__main__")
     namespace = vars(module)
-    exercise = exercises[name]
+    exercises = load_exercises(lesson)
+    exercise, fetched = exercises[name], set[Any]()
     pieces = exercise.uses if lend else {}
     ours = {name: other.library for name, other in exercises.items()} | dict(exercise.uses)
-    # `check.mine` has no saved progress to look in here. The notebook's own definition is the nearest thing.
-    check = Inert(mine=lambda name: namespace.get(name) or ours[name])
+
+    def mine(name: str) -> Any:
+        """There is no saved progress to look in here. The notebook's own definition is the nearest thing."""
+        if name in namespace or name in ours:
+            return namespace.get(name) or ours[name]
+        fetched.update(Guard([piece := earlier_piece(lesson, name)]).allowed)
+        return piece
+
+    check = Inert(mine=mine)
     vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
     namespace.update(display=print, get_ipython=lambda: Inert(run_cell_magic=_run_cell_magic))
     _remember_sources(statements)
@@ -61,7 +70,10 @@ def load(exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any]
     namespace.update(pieces)
     if exercise.name not in namespace:
         return failure or fault("blank", "")
-    return Host(exercise, namespace[exercise.name], failure["message"] if failure else "")
+    host = Host(exercise, namespace[exercise.name], failure["message"] if failure else "")
+    fetched |= host.guard.allowed
+    host.guard.allowed = fetched  # the same set, as an answer may fetch a piece while it runs
+    return host
 
 
 def _run_cell_magic(magic: str, line: str, body: str) -> None:
@@ -86,7 +98,7 @@ def _remember_sources(statements: Sequence[Any]) -> None:
         linecache.cache[file] = (0, None, lines, file)
 
 
-def serve(exercises: Mapping[str, Exercise], questions: IO[bytes], replies: IO[bytes]) -> bool:
+def serve(exercises: Path, questions: IO[bytes], replies: IO[bytes]) -> bool:
     """Answer for one exercise, until an empty line. False if the judge has gone instead."""
 
     def send(message: Any) -> None:

@@ -10,6 +10,7 @@ from coursekit.grading.cells import numbered, read_cells, statements
 from coursekit.grading.feedback import as_text
 from coursekit.grading.needs import Needs, source_of
 from coursekit.grading.saved import mark_cells
+from tests.support import COURSE
 
 TOYS = Path(__file__).with_name("toy_exercises.py")
 PLAIN = "def double(n): return 2 * n"
@@ -159,3 +160,15 @@ def test_other_files_are_refused(tmp_path, text):
     (tmp_path / "work.ipynb").write_text(text)
     with pytest.raises(InputError, match=r"work\.ipynb"):
         read_cells(tmp_path / "work.ipynb")
+
+
+def test_an_answer_may_fetch_a_piece_of_an_earlier_lesson(tmp_path):
+    source = (
+        "import coursekit\ncheck = coursekit.lesson('13')\n"
+        "def pursue(x, y): return check.mine('rescale')(1, 0, 1) * 2 * y / (x * x + y * y)\n"
+        "def offset(*points): return check.mine('nonesuch')(*points)"
+    )
+    marks = mark_cells(numbered([source]), COURSE.lesson("13").file("exercises"), tmp_path)
+    by_name = {mark.exercise.name: mark for mark in marks}
+    assert by_name["pursue"].status == "passed"
+    assert "Copy it into this notebook" in by_name["offset"].results[0].wrong.finding

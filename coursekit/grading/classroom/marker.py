@@ -15,10 +15,11 @@ from coursekit.grading import feedback
 from coursekit.grading.classroom.copies import fingerprints
 from coursekit.grading.classroom.uploads import Unpacker, Upload, carried, restore_names
 from coursekit.grading.classroom.versions import Version, choose
+from coursekit.grading.earlier import Bundle, bundled, laid_out
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark
-from coursekit.grading.saved import SavedWork, laid_out, require_working
+from coursekit.grading.saved import SavedWork, require_working
 
 VERSION = 1
 
@@ -76,7 +77,7 @@ def marking(assignment: Assignment, uploads: Sequence[Upload], result: Path) -> 
     with contextlib.suppress(InputError, TypeError):
         earlier = Outcome.load(result)
     if on_a_cluster():  # its workers cannot read our files
-        return partial(_afar, assignment, assignment.exercises.read_bytes(), carried(uploads), earlier)
+        return partial(_afar, assignment, bundled(assignment.exercises), carried(uploads), earlier)
     return partial(_if_changed, assignment, uploads, earlier)
 
 
@@ -86,9 +87,9 @@ def _if_changed(assignment: Assignment, uploads: Sequence[Upload], earlier: Outc
 
 
 def _afar(
-    assignment: Assignment, exercises: bytes, uploads: Sequence[Upload], earlier: Outcome | None
+    assignment: Assignment, exercises: Bundle, uploads: Sequence[Upload], earlier: Outcome | None
 ) -> Outcome | None:
-    assignment = replace(assignment, exercises=laid_out(assignment.exercises.name, exercises))
+    assignment = replace(assignment, exercises=laid_out(exercises))
     _prepare_once(assignment.exercises, assignment.isolation)
     return _if_changed(assignment, uploads, earlier)
 

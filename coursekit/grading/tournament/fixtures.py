@@ -17,13 +17,14 @@ from coursekit.core.chance import derive_seed
 from coursekit.core.game import Game
 from coursekit.grading import players
 from coursekit.grading.cells import statements
+from coursekit.grading.earlier import Bundle, laid_out
 from coursekit.grading.exercise import Wrong
 from coursekit.grading.feedback import printable
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Questioner
 from coursekit.grading.needs import Needs
 from coursekit.grading.pipe import Workshop
-from coursekit.grading.saved import laid_out, require_working
+from coursekit.grading.saved import require_working
 from coursekit.grading.tournament.contests import Contest
 from coursekit.grading.tournament.entries import Entrant
 from coursekit.grading.tournament.seats import seats, seats_file
@@ -73,10 +74,14 @@ def draw_venues(contest: Contest, seed: int) -> list[Venue]:
 
 
 def play_fixture(
-    contest: Contest, entrants: Sequence[Entrant], venues: Sequence[Venue], isolation: Isolation
+    contest: Contest,
+    entrants: Sequence[Entrant],
+    venues: Sequence[Venue],
+    lessons: Bundle,
+    isolation: Isolation,
 ) -> list[Played]:
     """Each entry has a sandbox of its own, and in it a new process for every game."""
-    exercises = _prepared(contest.game, isolation)
+    exercises = _prepared(contest.game, lessons, isolation)
     with ExitStack() as stack:
         benches = [
             stack.enter_context(_bench(contest, entrant, exercises, replace(isolation, lane=lane)))
@@ -175,9 +180,9 @@ def _bench(contest: Contest, entrant: Entrant, exercises: Path, isolation: Isola
 
 
 @cache
-def _prepared(game: str, isolation: Isolation) -> Path:
+def _prepared(game: str, lessons: Bundle, isolation: Isolation) -> Path:
     """Once in each process: compile here, since a sandbox cannot add to the cache, and try a sandbox."""
     games.warm_up(game)
-    exercises = laid_out(f"{game}.py", seats_file(game))
+    exercises = laid_out((*lessons, ("seats.py", seats_file(game))))
     require_working(isolation, exercises)
     return exercises

@@ -117,7 +117,8 @@ def test_an_entry_plays_as_it_would_in_process_and_may_read_its_own_files(hold):
     reader = "from pathlib import Path\nRUN = int(Path('keys.txt').read_text())\n" + FORWARD.replace(
         "24", "RUN"
     )
-    rows = hold("mario", {"Ada/entry.py": reader, "Ada/keys.txt": "24"})
+    fetcher = "\nimport coursekit\nRUN *= int(coursekit.lesson(15).mine('rescale')(1, 0, 1))"
+    rows = hold("mario", {"Ada/entry.py": reader + fetcher, "Ada/keys.txt": "24"})
     assert rows["Ada"].rating == rows["★ forward"].rating > 0
 
 
