@@ -85,8 +85,8 @@ ONE_SIDED = Mistake(
 )
 UNSETTLED = Mistake(
     "does not settle",
-    "Go round 300 times. Each time, start the surprises from 0, and divide each player's by its number of "
-    "games.",
+    "Go round 300 times. Each time, start the surprises from 0, and add up everyone's before moving anyone. "
+    "Divide each player's by its own number of games.",
 )
 IDLE = Mistake("divides by no games", "A player who has not played has no mean surprise. Leave it at 1500.")
 
@@ -110,6 +110,7 @@ def leagues(rng: Random) -> Iterator[League]:
             for game in (pair, pair[::-1], *[pair] * rng.randrange(4))
         ]
         yield League(count, rng.sample(games, len(games)))
+    yield League(3, [(0, 1), (1, 0)] * 8 + [(0, 2)])  # 2 never wins, so it sinks for as long as it is let
 
 
 def leaves_no_surprise(answer: Answer, case: League) -> None:
@@ -153,7 +154,8 @@ fit_ratings = Exercise(
 
 OLD_MINUS_NEW = Mistake("subtracts the wrong way", "A gain is the new score minus the old.")
 UNPAIRED = Mistake(
-    "does not pair the scores", "Subtract level by level first, and use the spread of those gains alone."
+    "does not pair the scores",
+    "Subtract level by level first, in the order given, and use the spread of those gains alone.",
 )
 NO_ROOT = Mistake(
     "gives the spread of one level",
@@ -175,6 +177,7 @@ class Scores(Case):
 
 def scores(rng: Random) -> Iterator[Scores]:
     yield Scores([11, 52, 93, 36], [10, 50, 90, 30])
+    yield Scores([41, 19, 32, 23], [20, 40, 30, 25])
     for count in (2, 5, 9):
         old = [rng.randrange(100) for _ in range(count)]
         yield Scores([score + rng.randint(-9, 6) for score in old], old)
@@ -195,7 +198,8 @@ def pairs_the_scores(answer: Answer, case: Scores) -> None:
             (gain and math.isclose(said[0], -gain), OLD_MINUS_NEW),
             (math.isclose(said[1], margin * root, rel_tol=1e-3), NO_ROOT),
             (said[1] > statistics.stdev(case.old) / root > 3 * margin, UNPAIRED),
-            (math.isclose(said[0], gain), FACTOR),
+            (math.isclose(said[0], gain) and 0.4 < said[1] / (margin or 1) < 1.1, FACTOR),
+            (math.isclose(said[0], gain), UNPAIRED),
         ]
         raise Wrong(
             f"It gave {said[0]:.4g} ± {said[1]:.4g}, but we get {gain:.4g} ± {margin:.4g}.", likely(clues)
@@ -227,7 +231,13 @@ ILLEGAL = Mistake("passes on an illegal action", "Yield an action only if it is 
 GIVES_UP = Mistake(
     "drops good actions", "Skip an illegal one, and carry on. And 0 is an action like any other."
 )
-UNINSURED = Mistake("lets the exception out", "Put the call of `think` and the whole loop inside `try`.")
+UNTHINKING = Mistake(
+    "never hears from `think`", "Loop over `think()`, with its brackets. The `try` hides a slip there."
+)
+UNINSURED = Mistake(
+    "lets the exception out",
+    "Put the call of `think` and the whole loop inside `try`, and catch `Exception`.",
+)
 NOT_A_GENERATOR = Mistake(
     "returns instead of yielding", "It must hand over its answers one at a time, with `yield`."
 )
@@ -281,6 +291,7 @@ def always_has_an_answer(answer: Answer, case: Thoughts) -> None:
         theirs, ours = ([action for action, _ in pairs] for pairs in (said, truth))
         clues = [
             (said[:1] != truth[:1], LATE),
+            (case.ideas == [5] and theirs == ours[:1], UNTHINKING),
             (any(action not in LEGAL for action in theirs), ILLEGAL),
             (theirs == ours, HOARDS),
             (len(theirs) < len(ours), GIVES_UP),
@@ -313,7 +324,8 @@ FORFEITS = Mistake(
 )
 OUTPLAYED = Mistake(
     "is outplayed",
-    "Score when you can, and never end a turn where the opponent can. Then think in whole turns.",
+    "Think in whole turns: score when you can, and never end one where the opponent can. And try it "
+    "without `safely`, which hides any error in your thinking.",
 )
 
 
@@ -357,7 +369,7 @@ football_agent = Exercise(
             "up the pitch, among those that neither end the game nor let the opponent score.",
         ),
         (
-            "it loses one game in four",
+            "it loses one game in three",
             "A bounce gives you another move, so one segment says little. Either deepen an alpha-beta "
             "search, yielding after each depth, or follow the bounces to each place where your turn can end.",
         ),
@@ -371,7 +383,7 @@ football_agent = Exercise(
     library=football.AGENTS["careful"],
     uses={"safely": anytime.safely},
     allowed=[minimax.minimax, minimax.alphabeta],
-    seconds=90,
+    seconds=180,
     warm_up=football.warm_up,
 )
 

@@ -28,7 +28,9 @@ football.get_ready()
 # Here is the team to beat, warming up against a lesser one.
 
 # %%
-football.watch("champion", "careful", seed=3, title="The champion against careful")
+football.watch(
+    "champion", "careful", seed=3, title="The champion (blue) against careful"
+)
 
 # %% [markdown]
 # Notice that one game was enough to convince you. It should not have been.
@@ -169,10 +171,10 @@ for name, rating in zip(names, check.mine("fit_ratings")(4, games), strict=True)
     print(f"{name:8} {rating:.0f}")
 
 # %% [markdown]
-# Now the twins are close together, and we can even compare `random` with `careful`, who never met. But
-# try adding a fifth player who has won its only game. No rating is high enough to stop that being a
-# surprise, and it climbs for as long as you let it. The real tournament starts from a mild belief that
-# everyone is ordinary, and it prints a margin beside each rating.
+# Now the twins are level, and `careful` is above the one who had the better record. But do not trust the
+# figure for `random`. It never won, so no rating is low enough to leave it unsurprised, and it sinks for
+# as long as you let it. The real tournament starts from a mild belief that everyone is ordinary, and it
+# prints a margin beside each rating.
 #
 # ## Is the new signing any good?
 #
@@ -195,8 +197,9 @@ old, new = mean_speeds(1.0, range(12)), mean_speeds(1.01, range(12))
 charts.compare({"Mean speed on twelve tracks, m/s": {"old": old, "new": new}})
 
 # %% [markdown]
-# Notice that the dots are spread many times more widely than the bars differ. A mean of $n$ scores has
-# a 95% margin of $1.96 \times \text{stdev} / \sqrt{n}$, and by that rule we can say nothing.
+# Notice that the dots are spread many times more widely than the bars differ. A mean of $n$ scores
+# wobbles $\sqrt{n}$ times less than one score does, and 19 times in 20 it is within 1.96 wobbles of the
+# truth. So its **margin** is $1.96 \times \text{stdev} / \sqrt{n}$, and by that rule we can say nothing.
 #
 # But nearly all of that spread belongs to the *tracks*, and both drivers had the same ones. Subtract
 # first, track by track, and whatever they share cancels. Then take the mean and the margin of what is left.
@@ -336,16 +339,19 @@ played = rehearse("football", insured, against=["random", "careful"], games=20)
 # Write `football_agent`. It is given a state, and returns or yields one segment's direction. Our check
 # is a qualifier: fifty games against `careful`, with only **3,000 lines** for each decision. A forfeit
 # is a loss. There is a point each for **30**, **40** and **46** wins, and our solution wins about **49**.
+# An agent that uses all its lines takes some 20 seconds to check.
 #
 # The tournament itself allows 50,000 lines, so an agent that yields better answers for as long as it is
-# let will do well in both. Try `rehearse("football", football_agent)` to meet all four of our yardsticks.
+# let will do well in both. Try `rehearse("football", football_agent)` to meet all four of our yardsticks,
+# and add `against=["careful"], lines=3000` to practise the qualifier. Leave `safely` out until the end,
+# because it turns a typing mistake into a weak player.
 #
 # <!-- hints: football_agent -->
 
 
 # %%
 def football_agent(state):
-    """Your entry. A state has moves, after(move), player, ball, can_score, shot() and reach()."""
+    """Your entry. A state has moves, after(move), player, winner, ball, can_score and more."""
 
     # BEGIN SOLUTION
     def ends():
@@ -393,12 +399,12 @@ check("football_agent", football_agent)
 # This notebook is your entry for every game. Define any of these names, in cells of your own, and try it
 # with `rehearse`, as in `rehearse("racing", racing_agent)`.
 #
-# | Game | Define | It is given | Lines | Start from |
+# | Game | Define | It returns | Lines | Start from |
 # |---|---|---|--:|---|
-# | `"bomberman"` | `bomberman_agent` | The board string | 500,000 | Lesson 4 |
-# | `"pacman"` | `pacman_agent`, `ghosts_agent` | The state | 50,000 | Lessons 8 and 9 |
-# | `"mario"` | `mario_agent` | The grid and the enemies | 50,000 | Lessons 11 and 12 |
-# | `"racing"` | `racing_agent` | The road ahead | 20,000 | Lessons 13 and 14 |
+# | `"bomberman"` | `bomberman_agent` | A command, such as `"ACT,UP"` | 500,000 | Lesson 4 |
+# | `"pacman"` | `pacman_agent`, `ghosts_agent` | A direction, or four | 50,000 | Lessons 8 and 9 |
+# | `"mario"` | `mario_agent` | A sum of buttons | 50,000 | Lessons 11 and 12 |
+# | `"racing"` | `racing_agent` | `(steering, speed)` | 20,000 | Lessons 13 and 14 |
 #
 # Copy what you need from your earlier notebooks, since only this one is sent. In the tournament you may
 # build on any part of the library, or load a file that you have trained, but you may not enter one of
@@ -406,7 +412,8 @@ check("football_agent", football_agent)
 # `(rng, budget)` that returns the agent.
 #
 # Then save, and run `coursekit submit notebooks/15_match_day.ipynb`. Add `--include` for each file of
-# weights. With no class to join, put a few versions of yourself in a folder, and run
+# weights. With no class to join, send a few versions of yourself to one folder, with `--out
+# folder/first.zip` and so on, and run
 # `coursekit tournament folder --game football --out results`.
 #
 # You began by steering one agent round a garden. Since then you have searched, planned, out-thought an

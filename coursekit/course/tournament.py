@@ -186,13 +186,13 @@ def _write_results(season: Season, standings: list[Standing], refused: dict[str,
 
 
 def _replays(season: Season, standings: Sequence[Standing]) -> Iterator[Replay]:
-    """A game from each of the best fixtures that has a student in it."""
+    """A game from each of the best fixtures, with those between students first."""
     places = {row.who: place for place, row in enumerate(standings)}
-    for fixture in sorted(
-        season.results, key=lambda fixture: (sum(map(places.__getitem__, fixture)), fixture)
-    ):
-        if all(season.entrants[who].yardstick for who in fixture):
-            continue
+    ours = {
+        fixture: sum(bool(season.entrants[who].yardstick) for who in fixture) for fixture in season.results
+    }
+    ranked = sorted((ours[fixture], sum(map(places.__getitem__, fixture)), fixture) for fixture in ours)
+    for fixture in (fixture for count, _, fixture in ranked if count < len(fixture)):
         for played in islice((game for game in season.load(fixture) if game.forfeit is None), 1):
             game = new_game(season.contest, played.map)
             ticks = (tuple(tuple(a) if isinstance(a, list) else a for a in tick) for tick in played.actions)

@@ -46,7 +46,7 @@ def rehearse(
         everything = list(
             tqdm(play_venues(contest, [entry], venues), total=len(venues), unit="game", leave=False)
         )
-        print(f"Yours scores {fmean(game.scores[0] for game in everything):.1f}.")
+        print(f"Yours scores {fmean(game.scores[0] for game in everything):.1f}, in {contest.measure}.")
     if forfeited := [game for game in everything if game.forfeit is not None]:
         first = forfeited[0]
         print(f"It forfeited {len(forfeited)} of {len(everything)}. The first {first.kind}: {first.reason}")
