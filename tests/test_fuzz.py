@@ -151,7 +151,7 @@ def test_the_sample_is_read(name, tmp_path):
 @settings(max_examples=25)
 @given(edits=edits)
 def test_damage_is_read_or_refused(name, tmp_path_factory, edits):
-    (text, read), path = READERS[name], tmp_path_factory.getbasetemp() / name
+    (text, read), path = READERS[name], tmp_path_factory.mktemp("fuzz") / name
     path.write_bytes(damaged(text, edits).encode())
     try:
         read(path)

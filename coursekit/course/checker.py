@@ -37,7 +37,7 @@ class Checker:
     def __init__(self, number: str | int) -> None:
         self.course = Course.around(Path.cwd())
         self.lesson = self.course.lesson(number)
-        self._passed: dict[str, Any] = {}  # in this kernel, for when no source could be kept
+        self._passed: dict[str, Callable[[], Any]] = {}  # for when no source could be kept
 
     def __repr__(self) -> str:
         return f"<checks for lesson {self.lesson.number}: {', '.join(self.lesson.exercises)}>"
@@ -96,7 +96,7 @@ class Checker:
     def _remember(self, mark: Mark, answer: Any, named: bool) -> None:
         exercise, source = mark.exercise, None
         if mark.status == "passed" and not exercise.is_prediction:
-            self._passed[exercise.name] = self._equipped(answer, exercise) if mark.lent else answer
+            self._passed[exercise.name] = lambda: self._equipped(answer, exercise) if mark.lent else answer
             source = _source_in_history(exercise, mark.lent) if named else None
         try:
             self.progress().note(self.lesson, exercise.name, mark.score, source)
@@ -108,7 +108,7 @@ class Checker:
         lesson = next((lesson for lesson in reversed(so_far) if name in lesson.exercises), None)
         if lesson is None:
             raise unknown("exercise", name, (name for lesson in so_far for name in lesson.exercises))
-        answer = self._restored(lesson, lesson.exercises[name]) or self._passed.get(name)
+        answer = self._restored(lesson, lesson.exercises[name]) or self._passed.get(name, lambda: None)()
         return (answer, True) if answer else (lesson.exercises[name].library, False)
 
     def _restored(self, lesson: Lesson, exercise: Exercise) -> Any:
@@ -137,10 +137,11 @@ class Checker:
         home = _home(answer)
         if not exercise.uses or home is None:
             return answer
+        pieces = self._pieces(exercise)
 
         @wraps(answer)
         def equipped(*arguments: Any, **options: Any) -> Any:
-            with swapped(home, self._pieces(exercise)):
+            with swapped(home, pieces):
                 return answer(*arguments, **options)
 
         return equipped

@@ -46,7 +46,7 @@ def main() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    os._exit(0 if serve(lesson, questions, replies) else JUDGE_IS_GONE)
+    os._exit(0 if serve(lesson, exercises, questions, replies) else JUDGE_IS_GONE)
 
 
 def read_folder(folder: Path) -> dict[Path, bytes]:

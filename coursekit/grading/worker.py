@@ -10,14 +10,14 @@ import linecache
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
 from coursekit.grading.earlier import earlier_piece
-from coursekit.grading.exercise import load_exercises
+from coursekit.grading.exercise import Exercise
 from coursekit.grading.guard import THE_WHOLE_LIBRARY, Guard
 from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
 
@@ -36,11 +36,12 @@ class Inert(SimpleNamespace):
         return self
 
 
-def load(lesson: Path, name: str, statements: Sequence[Any], lend: bool) -> Host | Reply:
+def load(
+    lesson: Path, exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any], lend: bool
+) -> Host | Reply:
     """Run the statements, each [file, line, source]. If they yield no answer, say why."""
     module = sys.modules["__main__"] = ModuleType("__main__")
     namespace = vars(module)
-    exercises = load_exercises(lesson)
     exercise, fetched = exercises[name], set[Any]()
     pieces = exercise.uses if lend else {}
     ours = {name: other.library for name, other in exercises.items()} | dict(exercise.uses)
@@ -98,7 +99,7 @@ def _remember_sources(statements: Sequence[Any]) -> None:
         linecache.cache[file] = (0, None, lines, file)
 
 
-def serve(exercises: Path, questions: IO[bytes], replies: IO[bytes]) -> bool:
+def serve(lesson: Path, exercises: Mapping[str, Exercise], questions: IO[bytes], replies: IO[bytes]) -> bool:
     """Answer for one exercise, until an empty line. False if the judge has gone instead."""
 
     def send(message: Any) -> None:
@@ -116,7 +117,7 @@ def serve(exercises: Path, questions: IO[bytes], replies: IO[bytes]) -> bool:
     sys.setrecursionlimit(RECURSION_LIMIT)
     send(READY)
     with same_luck():
-        host = load(exercises, setup["name"], setup["statements"], setup["lend"])
+        host = load(lesson, exercises, setup["name"], setup["statements"], setup["lend"])
     with same_luck():
         while line := questions.readline().strip():
             question = json.loads(line)
