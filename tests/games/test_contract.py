@@ -1,11 +1,14 @@
 """What every game promises, whatever its rules."""
 
+import pickle
 from itertools import pairwise
+from random import Random
 
 import pytest
 
 from coursekit import games
 from coursekit.arena.match import play
+from coursekit.arena.seats import Seat
 from coursekit.core import poster
 from coursekit.core.budget import Budget
 from coursekit.core.chance import Chance
@@ -65,3 +68,10 @@ def test_every_agent_plays_legally_on_any_budget(package):
     for opponent in getattr(package, "OPPONENTS", {}).values():
         agents = [package.AGENTS["random"], opponent]
         assert play(package.new_game(), agents, ticks=120, budget=Budget(work=1)).ticks == 120
+
+
+def test_an_observation_is_small_enough_to_send_even_after_others_have_used_it(package):
+    game, match = match_of(package, ticks=3)
+    seen = game.observe(match.state, 0)
+    Seat(package.AGENTS["champion"], Random(0), Budget(work=1)).decide(seen)
+    assert len(pickle.dumps(seen)) < 20_000

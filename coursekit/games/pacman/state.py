@@ -161,6 +161,9 @@ class State(Drawable):
     def __hash__(self) -> int:
         return hash(self.data)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, (self.world, self.data)  # without the cached position, which holds a whole maze
+
     @property
     def level(self) -> int:
         return self.data[4]

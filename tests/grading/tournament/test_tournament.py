@@ -143,11 +143,12 @@ def test_entries_see_neither_each_other_nor_the_seed(hold, tmp_path):
 
 def test_pacman_takes_either_side_and_not_our_own_players(hold):
     files = {
-        "Ada.py": "def ghosts_agent(state): return 'URDL'",
+        "Ada.py": "def ghosts_agent(state): return 'URDL'\ndef pacman_agent(state): return state.lives",
         "Bo.py": "from coursekit.games import pacman\npacman_agent = pacman.champion",
     }
-    rows = hold("pacman", files, yardsticks=0)
-    assert rows["Ada"].won == 1 and rows["Bo"].forfeits == 1 and "own players" in hold.problems[0][3]
+    rows = hold("pacman", files)
+    assert (rows["Ada"].forfeits, rows["Bo"].forfeits, rows["Bo"].won) == (0, 2, 0)
+    assert "own players" in hold.problems[0][3]
 
 
 def test_a_large_field_is_paired_sparsely(hold):
