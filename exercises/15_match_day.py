@@ -14,7 +14,6 @@ from coursekit.core.budget import Budget
 from coursekit.games import football
 from coursekit.grading import players
 from coursekit.grading.exercise import (
-    NO_RETURN,
     Answer,
     Case,
     Credit,
@@ -22,12 +21,13 @@ from coursekit.grading.exercise import (
     Exercise,
     Mistake,
     Wrong,
+    compare,
     each,
     is_number,
     ladder,
     likely,
+    malformed,
     prediction,
-    require_number,
 )
 
 # --------------------------------------------------------------------------------- expected_share
@@ -53,15 +53,10 @@ def pairings(rng: Random) -> Iterator[Pairing]:
 
 
 def gives_the_share(answer: Answer, case: Pairing) -> None:
-    said, truth = (
-        require_number(answer(case.rating, case.other)),
-        ratings.expected_share(case.rating, case.other),
-    )
-    if not math.isclose(said, truth, abs_tol=1e-6):
-        natural = 1 / (1 + math.exp((case.other - case.rating) / 400))
-        slips = [(1 - truth, UNDERDOG), (truth / (1 - truth), ODDS), (100 * truth, PERCENT), (natural, SCALE)]
-        clues = ((math.isclose(said, slip), mistake) for slip, mistake in slips)
-        raise Wrong(f"It returned {said:.4g}, but the share is {truth:.4g}.", likely(clues))
+    truth = ratings.expected_share(case.rating, case.other)
+    natural = 1 / (1 + math.exp((case.other - case.rating) / 400))
+    slips = [(1 - truth, UNDERDOG), (truth / (1 - truth), ODDS), (100 * truth, PERCENT), (natural, SCALE)]
+    compare(answer(case.rating, case.other), truth, slips, "the share is {}")
 
 
 expected_share = Exercise(
@@ -116,9 +111,7 @@ def leagues(rng: Random) -> Iterator[League]:
 def leaves_no_surprise(answer: Answer, case: League) -> None:
     said, truth = answer(case.players, case.games), ratings.fit_ratings(case.players, case.games)
     if not isinstance(said, list | tuple) or len(said) != case.players or not all(map(is_number, said)):
-        raise Wrong(
-            f"It returned {said!r:.60}, not a rating for each player.", NO_RETURN if said is None else None
-        )
+        raise malformed(said, "a rating for each player")
     if any(abs(a - b) > 15 for a, b in zip(said, truth, strict=True)):
         gap, true_gap = said[0] - said[1], truth[0] - truth[1]
         clues = [
@@ -186,9 +179,7 @@ def scores(rng: Random) -> Iterator[Scores]:
 def pairs_the_scores(answer: Answer, case: Scores) -> None:
     said, (gain, margin) = answer(case.new, case.old), ratings.improvement(case.new, case.old)
     if not isinstance(said, list | tuple) or len(said) != 2 or not all(map(is_number, said)):
-        raise Wrong(
-            f"It returned {said!r:.60}, not a gain and a margin.", NO_RETURN if said is None else None
-        )
+        raise malformed(said, "a gain and a margin")
     if not (
         math.isclose(said[0], gain, abs_tol=1e-6)
         and math.isclose(said[1], margin, rel_tol=1e-3, abs_tol=1e-6)

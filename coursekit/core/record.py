@@ -41,9 +41,12 @@ class Record:
         stored = load_versioned(Path(path), "record", VERSION, game=str, map=str, seed=int, actions=list)
         if not all(isinstance(tick, list) for tick in stored["actions"]):
             raise InputError(f"{path}: the field 'actions' is damaged.")
-        # JSON has no tuples.
-        ticks = (tuple(tuple(a) if isinstance(a, list) else a for a in tick) for tick in stored["actions"])
-        return cls(stored["game"], stored["map"], stored["seed"], tuple(ticks))
+        return cls(stored["game"], stored["map"], stored["seed"], actions_from_json(stored["actions"]))
+
+
+def actions_from_json(ticks: list[list[Action]]) -> tuple[tuple[Action, ...], ...]:
+    """JSON has no tuples."""
+    return tuple(tuple(tuple(a) if isinstance(a, list) else a for a in tick) for tick in ticks)
 
 
 def _allowed(game: Game[State], state: State, actions: tuple[Action, ...]) -> bool:

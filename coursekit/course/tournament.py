@@ -17,7 +17,7 @@ from coursekit.core import parallel
 from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned, write_text
-from coursekit.core.record import Record
+from coursekit.core.record import Record, actions_from_json
 from coursekit.course.folder import bundled_root
 from coursekit.course.seed import private_seed
 from coursekit.grading.classroom.sheets import write_table
@@ -195,8 +195,8 @@ def _replays(season: Season, standings: Sequence[Standing]) -> Iterator[Replay]:
     for fixture in (fixture for count, _, fixture in ranked if count < len(fixture)):
         for played in islice((game for game in season.load(fixture) if game.forfeit is None), 1):
             game = new_game(season.contest, played.map)
-            ticks = (tuple(tuple(a) if isinstance(a, list) else a for a in tick) for tick in played.actions)
-            states = list(Record(game.name, game.map, played.seed, tuple(ticks)).states(game))
+            record = Record(game.name, game.map, played.seed, actions_from_json(played.actions))
+            states = list(record.states(game))
             stride = 1 + len(states) // MAX_FRAMES
             scenes = [game.scene(state) for state in (*states[:-1:stride], states[-1])]
             names = [season.entrants[fixture[who]].name for who in played.seats]

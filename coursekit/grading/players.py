@@ -16,8 +16,8 @@ BEGIN, DECIDE, LATEST = "begin", "decide", "latest"
 SET_UP_LINES = 5 * LINES
 
 
-class Host:
-    """The driver. It keeps the agent between messages, and the latest answer of one that yields several."""
+class _Driver:
+    """It keeps the agent between messages, and the latest answer of one that yields several."""
 
     def __init__(self, entry: Agent | PerGame) -> None:
         self.entry, self.answers = entry, list[Action]()
@@ -35,7 +35,7 @@ class Host:
 
 
 def driver(entry: Agent | PerGame) -> Callable[..., Any]:
-    return Host(entry)
+    return _Driver(entry)
 
 
 def player(answer: Any, lines: int = LINES) -> PerGame:
