@@ -68,7 +68,7 @@ def as_finished(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[tuple
         return _on_dask(_client.get(), numbered)
     from joblib import Parallel
 
-    finished: Iterator[tuple[int, Result]] = Parallel(jobs, return_as="generator_unordered")(
+    finished: Iterator[tuple[int, Result]] = Parallel(jobs, return_as="generator_unordered", batch_size=1)(
         (task, (), {}) for task in numbered
     )
     return finished
