@@ -1,11 +1,11 @@
 # %% [markdown]
 # # 14 · Do as I do
 #
-# Nobody told the car below about circles, braking distances or apexes. It is 27,000 numbers, and they
+# Nobody told the car below about circles, braking distances or apexes. It is 26,000 numbers, and they
 # began as noise. It drove badly, somebody said what it should have done, and the numbers shifted a
 # little. That is all that ever happened to it.
 #
-# **How do you know which way to shift 27,000 numbers at once? And if a pupil copies its teacher
+# **How do you know which way to shift 26,000 numbers at once? And if a pupil copies its teacher
 # almost perfectly, why does it still crash?**
 #
 # *About 90 minutes. You need lesson 13, the network of lesson 12, the chain rule, and a little
@@ -161,7 +161,7 @@ check("descend", descend)
 # %% [markdown]
 # ### Predict
 #
-# Nudging takes two forward passes for each number, so one step for the champion would take 54,000
+# Nudging takes two forward passes for each number, so one step for the champion would take 52,000
 # passes. The best method known gets the very same slopes. About how many passes' worth of work does
 # it need? Give a number.
 
