@@ -20,7 +20,7 @@ from coursekit.course.progress import Progress
 from coursekit.grading import feedback
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import Owner, owner
+from coursekit.grading.guard import is_learners
 from coursekit.grading.host import swapped
 from coursekit.grading.judge import Mark, mark_here
 from coursekit.grading.needs import Needs, source_of
@@ -150,7 +150,7 @@ class Checker:
 def _home(answer: Any) -> dict[str, Any] | None:
     """The globals of a function that the learner wrote."""
     function = inspect.unwrap(answer) if callable(answer) else None
-    if inspect.isfunction(function) and owner(function.__code__.co_filename) is Owner.LEARNER:
+    if inspect.isfunction(function) and is_learners(function.__code__.co_filename):
         return function.__globals__
     return None
 

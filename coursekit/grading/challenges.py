@@ -22,9 +22,15 @@ def showing(moment: Callable[[], tuple[str, Scene]], illegal: Mistake | None = N
 
 
 def work_saved(
-    theirs: int, usual: int, rungs: Sequence[float], mistake: Mistake, trials: str, rival: str = "none"
+    theirs: int,
+    usual: int,
+    rungs: Sequence[float],
+    mistake: Mistake,
+    trials: str,
+    rival: str = "none",
+    margin: float | None = None,
 ) -> Credit:
     """Marks for a heuristic, by its expansions as a percentage of its rival's."""
     score = round(100 * theirs / usual, 1)
     counts = f"{theirs:,} states with your estimate and {usual:,} with {rival}"
-    return ladder(score, rungs, f"Score: {score:g}. On {trials}, A* expanded {counts}.", mistake)
+    return ladder(score, rungs, f"Score: {score:g}. On {trials}, A* expanded {counts}.", mistake, margin)

@@ -5,6 +5,7 @@ import runpy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import pairwise
 from numbers import Real
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from typing import Any, Protocol, TypeVar
 from coursekit.core.errors import InputError
 from coursekit.core.scene import Scene
 
-LINES = 1_000_000  # of the learner's code per question, after which it counts as a runaway
+LINES = 1_000_000  # calls and passes of loops per question, after which the learner's code is a runaway
 MAX_SHRINKS = 80
 
 
@@ -21,11 +22,12 @@ class Answer(Protocol):
     """The judge's handle on the learner's work. Arguments and result are plain data.
 
     An argument may also be a function, which the driver can call and which runs on the judge's side.
+    `work` is a budget, in calls of what the exercise counts. `lines` only stops runaways.
     """
 
     printed: str  # by the learner's code, during the latest call
 
-    def __call__(self, *arguments: Any, lines: int = LINES) -> Any: ...
+    def __call__(self, *arguments: Any, lines: int = LINES, work: float = math.inf) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ class Credit:
     points: float
     note: str
     mistake: Mistake | None = None
+    confirms: float = 0  # the points that this would confirm, if it came from private cases
 
 
 Judge = Callable[[Answer, Random], Credit | None]
@@ -112,11 +115,12 @@ class Exercise:
     driver: Callable[[Any], Callable[..., Any]] = lambda answer: answer  # runs beside the answer
     library: Any = None  # our version, which demonstrations use until the learner's passes
     uses: Mapping[str, Any] = field(default_factory=dict)  # earlier pieces, and our versions of them
-    allowed: Sequence[Any] = ()  # other algorithms of ours that an answer may call
+    allowed: Sequence[Any] = ()  # through which an answer may reach `library` or a game's named agents
     symptoms: Mapping[str, Mistake] = field(default_factory=dict)  # by a pattern in the error
-    seconds: float = 30  # for marking a saved answer, after which its process is killed
+    seconds: float = 30  # of CPU time for marking a saved answer, after which its process is killed
     warm_up: Callable[[], object] = lambda: None  # compiles what it needs, before any clock starts
     is_prediction: bool = False
+    counted: Sequence[Any] = ()  # functions or properties, such as `State.after`, whose calls are its `work`
 
     @property
     def points(self) -> float:
@@ -140,7 +144,7 @@ def each(cases: Callable[[Random], Iterable[AnyCase]], test: Callable[[Answer, A
 
     def shrink(answer: Answer, case: AnyCase, wrong: Wrong) -> Wrong:
         candidates = iter(case.smaller())
-        for _ in range(MAX_SHRINKS if wrong.fault in ("", "error", "stopped", "runaway") else 0):
+        for _ in range(MAX_SHRINKS if wrong.fault in ("", "error", "stopped", "runaway", "budget") else 0):
             if (candidate := next(candidates, None)) is None:
                 break
             other = attempt(answer, candidate)
@@ -156,15 +160,27 @@ def each(cases: Callable[[Random], Iterable[AnyCase]], test: Callable[[Answer, A
     return judge
 
 
-def ladder(score: float, rungs: Sequence[float], summary: str, mistake: Mistake | None = None) -> Credit:
+def ladder(
+    score: float,
+    rungs: Sequence[float],
+    summary: str,
+    mistake: Mistake | None = None,
+    margin: float | None = None,
+) -> Credit:
     """A point for each rung that the score reaches. Rungs run from easiest to hardest.
 
-    `mistake` is named if any is missed.
+    `mistake` is named if any is missed. Private cases confirm a rung if they come within `margin` of it,
+    which by default is the smallest gap between rungs.
     """
-    lower_is_better = rungs[-1] < rungs[0]
-    missed = [rung for rung in rungs if (score > rung if lower_is_better else score < rung)]
+    if margin is None:
+        margin = min((abs(a - b) for a, b in pairwise(rungs)), default=0)
+    sign = -1 if rungs[-1] < rungs[0] else 1
+    missed = [rung for rung in rungs if sign * (rung - score) > 0]
+    near = sum(sign * (rung - score) <= margin + 1e-9 for rung in rungs)
     advice = f" The next point is at {missed[0]:g}." if missed else ""
-    return Credit(len(rungs) - len(missed), summary + advice, mistake=mistake if missed else None)
+    if len(missed) < len(rungs):
+        advice += f" In a class, a point stands if unseen cases come within {margin:g} of it."
+    return Credit(len(rungs) - len(missed), summary + advice, mistake if missed else None, near)
 
 
 def likely(clues: Iterable[tuple[object, Mistake]]) -> Mistake | None:

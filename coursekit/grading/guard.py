@@ -1,11 +1,11 @@
-"""Watching the learner's code run: stopping runaways, and noticing borrowed answers.
+"""Watching the learner's code run: counting its work, stopping runaways, and noticing borrowed answers.
 
-Lines are counted rather than timed, so a runaway is stopped at the same place on every machine.
+Work is calls of the functions that an exercise counts, such as a game's `after`. A runaway is known by its
+lines, of which only those that begin a call or another pass of a loop count, so layout makes no difference.
 This keeps honest code honest. It is not a defence against code that sets out to evade it.
 """
 
 import dis
-import inspect
 import math
 import os
 import queue
@@ -15,40 +15,27 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from enum import Enum, auto
 from functools import cache, lru_cache, wraps
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
-# Of algorithms/ and games/, answers may use only the modules that say what a game is.
-OPEN_MODULES = frozenset(
-    {"rules", "game", "state", "observation", "files", "scene", "roads", "grid", "maps", "track"}
-)
-THE_WHOLE_LIBRARY = object()  # among what is allowed
-CLOCK_EVERY = 256  # lines
+from coursekit.core.parallel import PACKAGE
+from coursekit.grading.borrowing import Forbidden, code_of
+
+CLOCK_EVERY = 64  # events
+STALL = 10  # a call may take this many times its CPU seconds by the wall clock
+INLINED = ("<listcomp>", "<setcomp>", "<dictcomp>")  # these are calls only before Python 3.12
 
 Tracer = Callable[[FrameType, str, Any], Any]
 
 
-class Owner(Enum):
-    LEARNER = auto()
-    RULES = auto()
-    ALGORITHMS = auto()
-    OTHER = auto()  # Python itself, other packages, and the rest of coursekit
-
-
 @cache
-def owner(filename: str) -> Owner:
-    path = Path(filename)
-    if path.is_relative_to(PACKAGE):
-        if path.relative_to(PACKAGE).parts[0] not in ("algorithms", "games"):
-            return Owner.OTHER
-        return Owner.RULES if path.stem in OPEN_MODULES else Owner.ALGORITHMS
+def is_learners(filename: str) -> bool:
+    """Whether this is neither Python's own code, nor an installed package's, nor ours."""
     python = (sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
-    foreign = filename.startswith((*python, "<frozen", "<string>")) or "site-packages" in path.parts
-    return Owner.OTHER if foreign else Owner.LEARNER
+    foreign = filename.startswith((*python, f"{PACKAGE}{os.sep}", "<frozen", "<string>"))
+    return not foreign and "site-packages" not in Path(filename).parts
 
 
 class Stop(BaseException):
@@ -66,19 +53,17 @@ class Stop(BaseException):
 class Guard:
     """Guards the calls made inside `watching`. Afterwards, `verdict` says why one was stopped."""
 
-    def __init__(self, allowed: Sequence[Any] = ()) -> None:
-        functions = (
-            f for item in allowed for f in (vars(item).values() if isinstance(item, type) else [item])
-        )
-        self.allowed = {getattr(inspect.unwrap(function), "__code__", None) for function in functions}
-        self.allows_all = any(item is THE_WHOLE_LIBRARY for item in allowed)
+    def __init__(self, forbidden: Forbidden, counted: Sequence[Any] = ()) -> None:
+        self.forbidden = forbidden
+        self.counted = {code for function in counted for code in code_of(function)}
         self.verdict: tuple[str, str] | None = None  # (fault, message)
         self.active = False
 
     @contextmanager
-    def watching(self, lines: int, seconds: float = math.inf) -> Iterator[None]:
-        self.verdict, self.lines, self.lines_run = None, lines, 0
-        self.seconds, self.deadline = seconds, time.monotonic() + seconds
+    def watching(self, lines: int, work: float = math.inf, seconds: float = math.inf) -> Iterator[None]:
+        self.verdict, self.lines, self.work, self.seconds = None, lines, work, seconds
+        self.lines_run = self.work_done = self.events = 0
+        self.began = time.process_time(), time.monotonic()
         outer, self.active = sys.gettrace(), True
         outer_in_threads = threading.gettrace()
         threading.settrace(self._on_call)
@@ -92,12 +77,13 @@ class Guard:
 
     def aside(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call the judge's own code, which is neither counted nor timed."""
-        tracer, began = sys.gettrace(), time.monotonic()
+        tracer = sys.gettrace()
         sys.settrace(None)
+        cpu, wall = self._spent()
         try:
             return function(*arguments)
         finally:
-            self.deadline += time.monotonic() - began
+            self.began = time.process_time() - cpu, time.monotonic() - wall
             sys.settrace(tracer)
 
     def stop(self, fault: str, message: str) -> Stop:
@@ -107,51 +93,76 @@ class Guard:
     def rearm(self) -> None:
         if self.active and self.verdict:
             for frame in _outward(sys._getframe()):
-                if owner(frame.f_code.co_filename) is Owner.LEARNER:
-                    frame.f_trace = self._on_line
+                if is_learners(frame.f_code.co_filename):
+                    frame.f_trace = self._follower(frame)
             sys.settrace(self._on_call)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
-        code = frame.f_code
-        whose = owner(code.co_filename)
         if not self.active:  # a thread has outlived the call that started it
             return None
-        if whose is Owner.OTHER:
-            if code is queue.Queue.get.__code__ and _would_block(frame) and _called_by_learner(frame):
-                raise self.stop("runaway", "It calls `get` on an empty queue, which waits for ever.")
-            return None
-        if whose is Owner.ALGORITHMS and not (self.allows_all or self._permitted(frame)):
-            name = f"{frame.f_globals['__name__']}.{code.co_qualname.partition('.<')[0]}"
-            raise self.stop("forbidden", f"It calls `{name}`, which this exercise does not allow.")
-        if whose is Owner.RULES:  # they always finish
-            return None
-        frame.f_trace_opcodes = _jumps_to_itself(code)
-        return self._on_line
+        code = frame.f_code
+        if self.forbidden.is_suspect(code) and (name := self.forbidden.named(frame, _outward(frame))):
+            raise self.stop("forbidden", f"It calls the library's `{name}`, which this exercise forbids.")
+        if is_learners(code.co_filename):
+            if code.co_name not in INLINED:
+                self._count_line(frame)
+            frame.f_trace_opcodes = _jumps_to_itself(code)
+            return self._follower(frame)
+        if code in self.counted:
+            self._count_work(code)
+        elif code is queue.Queue.get.__code__ and _would_block(frame):
+            raise self.stop("runaway", "It calls `get` on an empty queue, which waits for ever.")
+        if code.co_filename.startswith(str(PACKAGE)):  # a search of ours may be given an endless problem
+            self._check_clocks()
+        return None
 
-    def _on_line(self, frame: FrameType, event: str, argument: Any) -> Tracer:
-        if event in ("line", "opcode") and self.active:
-            self.lines_run += 1
-            if self.lines_run > self.lines or self.verdict:
-                where = f"in `{frame.f_code.co_name}` after {self.lines:,} lines"
-                raise self.stop("runaway", f"It was still going {where}, so it was stopped.")
-            if self.lines_run % CLOCK_EVERY == 0 and time.monotonic() > self.deadline:
-                raise self.stop("timeout", f"It was still going after {self.seconds:g} s, so it was stopped.")
-        return self._on_line
+    def _follower(self, frame: FrameType) -> Tracer:
+        """Python reports a line when it is a new one or a loop goes round. This counts only the latter."""
+        offset, line = frame.f_lasti, frame.f_lineno
 
-    def _permitted(self, frame: FrameType) -> bool:
-        """Whether this call comes by way of an allowed function, the game's rules or an import."""
-        for caller in _outward(frame):
-            code = caller.f_code
-            whose = owner(code.co_filename)
-            if whose is Owner.LEARNER:
-                return False
-            if (
-                code in self.allowed
-                or whose is Owner.RULES
-                or code.co_filename.startswith("<frozen importlib")
-            ):
-                return True
-        return False
+        def on_line(frame: FrameType, event: str, argument: Any) -> Tracer:
+            nonlocal offset, line
+            if event in ("line", "opcode") and self.active:
+                if frame.f_lasti <= offset or (frame.f_lineno == line and event == "line") or self.verdict:
+                    self._count_line(frame)
+                offset, line = frame.f_lasti, frame.f_lineno
+            return on_line
+
+        return on_line
+
+    def _count_line(self, frame: FrameType) -> None:
+        self.lines_run += 1
+        if self.lines_run > self.lines or self.verdict:
+            where = f"in `{frame.f_code.co_name}` after {self.lines:,} calls and passes of loops"
+            raise self.stop("runaway", f"It was still going {where}, so it was stopped.")
+        self._check_clocks()
+
+    def _count_work(self, code: CodeType) -> None:
+        self.work_done += 1
+        if self.work_done > self.work:
+            names = ", ".join(sorted({f"`{counted.co_name}`" for counted in self.counted}))
+            raise self.stop("budget", f"It used up its {self.work:,} calls of {names}, so it was stopped.")
+
+    def _check_clocks(self) -> None:
+        self.events += 1
+        if self.events % CLOCK_EVERY == 0:
+            cpu, wall = self._spent()
+            if cpu > self.seconds:
+                raise self.stop(*timeout(self.seconds))
+            if wall > STALL * self.seconds:
+                raise self.stop(*stalled(wall))
+
+    def _spent(self) -> tuple[float, float]:
+        return time.process_time() - self.began[0], time.monotonic() - self.began[1]
+
+
+def timeout(seconds: float) -> tuple[str, str]:
+    return "timeout", f"It was still going after {seconds:g} s of CPU time, so it was stopped."
+
+
+def stalled(seconds: float) -> tuple[str, str]:
+    why = "It was asleep, or waiting, or the machine was busy"
+    return "stalled", f"It was stopped after {seconds:.0f} s by the wall clock. {why}."
 
 
 def untraced(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -182,10 +193,7 @@ def _jumps_to_itself(code: CodeType) -> bool:
     return any(i.opname == "JUMP_BACKWARD" and i.argval == i.offset for i in dis.get_instructions(code))
 
 
-def _called_by_learner(frame: FrameType) -> bool:
-    return frame.f_back is not None and owner(frame.f_back.f_code.co_filename) is Owner.LEARNER
-
-
 def _would_block(frame: FrameType) -> bool:
     call = frame.f_locals
-    return bool(call["block"] and call["timeout"] is None and call["self"].empty())
+    by_learner = frame.f_back is not None and is_learners(frame.f_back.f_code.co_filename)
+    return bool(by_learner and call["block"] and call["timeout"] is None and call["self"].empty())

@@ -4,10 +4,12 @@ A reply holds `printed`, and either a `value` or a `fault` with its `message` an
 
     blank      the answer is still the placeholder
     error      it raised an exception, or returned something that is not plain data
-    runaway    it ran too many lines
-    timeout    it ran for too long
+    budget     it used up the work that it was allowed
+    runaway    it went round too many times
+    timeout    it took too much CPU time
+    stalled    it took too long by the wall clock, which may be the machine's fault
     stopped    the judge called a halt from inside one of its own functions
-    forbidden  it called an algorithm of ours that the exercise does not allow
+    forbidden  it called the exercise's own stand-in, or a game's named agent
     died       its process ended (through a pipe only)
 """
 
@@ -20,14 +22,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
+from coursekit.grading.borrowing import Forbidden
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import Guard, Owner, owner
+from coursekit.grading.guard import Guard, is_learners
 from coursekit.grading.plain import NotPlain, decode, encode
 
-SECONDS = 20  # per question: a backstop for lines that are slow rather than many
+SECONDS = 20  # of CPU time per question: a backstop for lines that are slow rather than many
 MAX_PRINTED, MAX_MESSAGE, MAX_FRAMES, CONTEXT_LINES = 1500, 400, 4, 2
 
 Reply = dict[str, Any]
+Limits = tuple[int, float]  # lines and work
 Callback = Callable[[Any], Any]  # encoded arguments to an encoded result, or to HALT
 HALT = {"halt": True}
 
@@ -45,10 +49,11 @@ class Printed(io.TextIOBase):
 class Host:
     def __init__(self, exercise: Exercise, answer: Any, loading_error: str = "") -> None:
         self.exercise, self.answer, self.loading_error = exercise, answer, loading_error
-        self.guard = Guard([*exercise.uses.values(), *exercise.allowed])
+        forbidden = Forbidden(exercise.name, exercise.library, [*exercise.uses.values(), *exercise.allowed])
+        self.guard = Guard(forbidden, exercise.counted)
         self.ask: Callable[..., Any] | None = None
 
-    def run(self, arguments: Sequence[Any], lines: int) -> Reply:
+    def run(self, arguments: Sequence[Any], limits: Limits) -> Reply:
         """Put one question to the answer. Each argument is encoded data or a Callback."""
         if self.answer is None or self.answer is ...:
             return fault("blank", "")
@@ -58,7 +63,7 @@ class Host:
             self.ask = self.ask or self.exercise.driver(self.answer)
             return encode(self.ask(*values))
 
-        reply = guarded(question, self.guard, lines, hidden=self.exercise.driver.__code__.co_filename)
+        reply = guarded(question, self.guard, limits, hidden=self.exercise.driver.__code__.co_filename)
         if self.loading_error and "NameError" in reply.get("message", ""):
             reply["message"] += f". A line that it depends on had failed: {self.loading_error}"
         return reply
@@ -73,17 +78,17 @@ class Host:
         return proxy
 
 
-def guarded(action: Callable[[], Any], guard: Guard, lines: int, hidden: str = "") -> Reply:
+def guarded(action: Callable[[], Any], guard: Guard, limits: Limits, hidden: str = "") -> Reply:
     """Run the learner's code, and turn whatever happens into a reply."""
     # A stop that lands inside a `finally` can leave Python believing that an exception is still being
     # handled, which would clutter every later traceback. A generator keeps that belief to itself.
-    return next(_attempt(action, guard, lines, hidden) for _ in range(1))
+    return next(_attempt(action, guard, limits, hidden) for _ in range(1))
 
 
-def _attempt(action: Callable[[], Any], guard: Guard, lines: int, hidden: str) -> Reply:
+def _attempt(action: Callable[[], Any], guard: Guard, limits: Limits, hidden: str) -> Reply:
     printed: Any = Printed()
     try:
-        with redirect_stdout(printed), redirect_stderr(printed), guard.watching(lines, SECONDS):
+        with redirect_stdout(printed), redirect_stderr(printed), guard.watching(*limits, SECONDS):
             reply = {"value": action()}
     except KeyboardInterrupt:
         raise
@@ -146,7 +151,7 @@ def _frames(error: BaseException, hidden: str) -> list[Any]:
     places: dict[tuple[str, int], str] = {}  # recursion and lambdas visit a line more than once
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
-        if owner(file) is Owner.LEARNER and file != hidden:
+        if is_learners(file) and file != hidden:
             places[file, line or 1] = places.pop((file, line or 1), frame.f_code.co_name)
     return [[function, line, _excerpt(file, line)] for (file, line), function in places.items()][-MAX_FRAMES:]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from coursekit.core.files import MEGABYTE, kernel_cache
-from coursekit.grading.guard import PACKAGE
+from coursekit.core.parallel import PACKAGE
 
 SCRATCH_BYTES = 300 * MEGABYTE
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")

@@ -1,20 +1,23 @@
 """The trusted half of a check: it makes the cases, asks the questions and gives the marks."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
 from coursekit.core.chance import derive_seed
 from coursekit.grading.exercise import LINES, Credit, Criterion, Exercise, Frame, Mistake, Wrong
-from coursekit.grading.host import HALT, Callback, Host, Reply, same_luck, swapped
+from coursekit.grading.host import HALT, Callback, Host, Limits, Reply, same_luck, swapped
 from coursekit.grading.plain import decode, encode
 
 PUBLIC_SEED = 0
+PRIVATE_DRAWS = 3
+BY_A_CLOCK = ("timeout", "stalled")
 
-Transport = Callable[[Sequence[Any], int], Reply]  # Host.run, here or at the far end of a pipe
+Transport = Callable[[Sequence[Any], Limits], Reply]  # Host.run, here or at the far end of a pipe
 Connect = Callable[[bool], AbstractContextManager[Transport]]  # given whether to lend our pieces
 
 BORROWED = Mistake(
@@ -62,7 +65,7 @@ class Mark:
 
     @property
     def timed_out(self) -> bool:
-        return any(result.wrong and result.wrong.fault == "timeout" for result in self.results)
+        return any(result.wrong and result.wrong.fault in BY_A_CLOCK for result in self.results)
 
     @property
     def mistakes(self) -> list[str]:
@@ -83,9 +86,10 @@ class Questioner:
         self.has_answered, self.printed = False, ""
         self.borrowed: Wrong | None = None
 
-    def __call__(self, *arguments: Any, lines: int = LINES) -> Any:
+    def __call__(self, *arguments: Any, lines: int = LINES, work: float = math.inf) -> Any:
         self.objection: Exception | None = None
-        reply = self.transport([self._callback(a) if callable(a) else encode(a) for a in arguments], lines)
+        sent = [self._callback(a) if callable(a) else encode(a) for a in arguments]
+        reply = self.transport(sent, (lines, work))
         if self.objection and not isinstance(self.objection, Wrong):
             raise self.objection  # a fault in the judge, which must not cost the learner marks
         self.printed = reply["printed"]
@@ -135,6 +139,40 @@ def mark(exercise: Exercise, connect: Connect, seed: int = PUBLIC_SEED) -> Mark:
     return max(first, _mark_once(exercise, connect, seed, lend=False), key=lambda mark: mark.score)
 
 
+def confirmed(public: Mark, connect: Connect, seed: int) -> Mark:
+    """The mark from the public cases, lowered only as far as every draw of private ones says.
+
+    So it is the mark that the learner saw, unless the answer was tuned to the cases that they saw.
+    """
+    if seed == PUBLIC_SEED or public.exercise.is_prediction:
+        return public
+    results = [Result(result.criterion) if result.score else result for result in public.results]
+    last = max((i for i, result in enumerate(public.results) if result.score), default=0)
+    earned = replace(public.exercise, criteria=public.exercise.criteria[: last + 1])
+    for draw in range(PRIVATE_DRAWS):
+        if sum(result.score for result in results) == public.score:
+            break
+        private = _mark_once(earned, connect, derive_seed(seed, "draw", draw), public.lent)
+        for i, unseen in enumerate(private.results):
+            if public.results[i].score and (unseen.credit or unseen.wrong):
+                results[i] = max(_upheld(public.results[i], unseen), results[i], key=lambda r: r.score)
+        if private.timed_out and draw:
+            break
+    return replace(public, results=tuple(results))
+
+
+def _upheld(seen: Result, unseen: Result) -> Result:
+    if unseen.wrong:
+        unseen.wrong.finding += " It passes the notebook's cases, but this is one that it had not seen."
+        return unseen
+    assert unseen.credit
+    points = max(unseen.credit.points, unseen.credit.confirms)
+    if points >= seen.score:
+        return seen
+    note = f"It earns {seen.score:g} on the notebook's cases, but not on unseen ones. {unseen.credit.note}"
+    return Result(seen.criterion, replace(unseen.credit, points=points, note=note))
+
+
 def mark_here(exercise: Exercise, answer: Any, namespace: dict[str, Any], seed: int = PUBLIC_SEED) -> Mark:
     """Mark an answer in this process. `namespace` is where its earlier pieces are defined."""
 
@@ -159,7 +197,7 @@ def _mark_once(exercise: Exercise, connect: Connect, seed: int, lend: bool) -> M
                 results = [Result(earlier.criterion) for earlier in results]
                 result = Result(criterion, wrong=answer.borrowed)
             results.append(result)
-            if answer.borrowed or fault == "timeout" or (result.wrong and criterion.basic):
+            if answer.borrowed or fault in BY_A_CLOCK or (result.wrong and criterion.basic):
                 break
     return Mark(exercise, (*results, *map(Result, exercise.criteria[len(results) :])), lend)
 

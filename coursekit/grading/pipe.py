@@ -49,7 +49,7 @@ class Workshop:
         program = [[f"<{s.cell.label}>", s.line, s.source] for s in statements]
         left, loaded = exercise.seconds, False
 
-        def transport(arguments: Sequence[Any], lines: int) -> Reply:
+        def transport(arguments: Sequence[Any], lines: Any) -> Reply:
             nonlocal left, loaded
             allowed = min(left, patience if loaded else FIRST_ANSWER * patience)
             seconds = exercise.seconds if allowed == left else allowed
@@ -97,7 +97,7 @@ class Workshop:
             if (warm := self.start()).exchange(setup) != READY:
                 raise CannotStart(warm.last_words())
 
-    def _ask(self, warm: "WarmProcess", arguments: Sequence[Any], lines: int) -> Reply | None:
+    def _ask(self, warm: "WarmProcess", arguments: Sequence[Any], lines: Any) -> Reply | None:
         callbacks = [i for i, argument in enumerate(arguments) if callable(argument)]
         data = [None if callable(argument) else argument for argument in arguments]
         message = warm.exchange({"arguments": data, "callbacks": callbacks, "lines": lines})

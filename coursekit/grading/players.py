@@ -1,6 +1,7 @@
 """A learner's agent at the far end of a check: one observation goes out, and one action comes back."""
 
 import base64
+import math
 import pickle
 from collections.abc import Callable, Iterator
 from random import Random
@@ -38,14 +39,14 @@ def driver(entry: Agent | PerGame) -> Callable[..., Any]:
     return _Driver(entry)
 
 
-def player(answer: Any, lines: int = LINES) -> PerGame:
-    """The judge's stand-in for the agent. It raises Wrong if that fails to give an action within `lines`."""
+def player(answer: Any, lines: int = LINES, work: float = math.inf) -> PerGame:
+    """The judge's stand-in for the agent. It raises Wrong if that fails to give an action in its limits."""
 
     def decide(seen: Any) -> Action:
         try:
-            answers = answer(DECIDE, _pack(seen), lines=lines)
+            answers = answer(DECIDE, _pack(seen), lines=lines, work=work)
         except Wrong as wrong:
-            if wrong.fault != "runaway" or not (answers := answer(LATEST)):
+            if wrong.fault not in ("budget", "runaway") or not (answers := answer(LATEST)):
                 raise
         return answers[0] if isinstance(answers, list) and answers else None
 

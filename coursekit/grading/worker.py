@@ -16,9 +16,10 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
+from coursekit.grading.borrowing import THE_WHOLE_LIBRARY, Forbidden
 from coursekit.grading.earlier import earlier_piece
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import THE_WHOLE_LIBRARY, Guard
+from coursekit.grading.guard import Guard
 from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
 
 READY = {"ready": True}
@@ -42,7 +43,7 @@ def load(
     """Run the statements, each [file, line, source]. If they yield no answer, say why."""
     module = sys.modules["__main__"] = ModuleType("__main__")
     namespace = vars(module)
-    exercise, fetched = exercises[name], set[Any]()
+    exercise = exercises[name]
     pieces = exercise.uses if lend else {}
     ours = {name: other.library for name, other in exercises.items()} | dict(exercise.uses)
 
@@ -50,8 +51,7 @@ def load(
         """There is no saved progress to look in here. The notebook's own definition is the nearest thing."""
         if name in namespace or name in ours:
             return namespace.get(name) or ours[name]
-        fetched.update(Guard([piece := earlier_piece(lesson, name)]).allowed)
-        return piece
+        return earlier_piece(lesson, name)
 
     check = Inert(mine=mine)
     vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
@@ -64,16 +64,14 @@ def load(
         namespace.update(pieces)
         reply = guarded(  # top-level code may use the whole library, as it may in a notebook
             partial(_execute, "\n" * (line - 1) + source, file, flags, namespace),
-            Guard([THE_WHOLE_LIBRARY]),
-            LOAD_LINES,
+            Guard(Forbidden("", None, [THE_WHOLE_LIBRARY])),
+            (LOAD_LINES, float("inf")),
         )
         failure = failure or (reply if "fault" in reply else None)
     namespace.update(pieces)
     if exercise.name not in namespace:
         return failure or fault("blank", "")
     host = Host(exercise, namespace[exercise.name], failure["message"] if failure else "")
-    fetched |= host.guard.allowed
-    host.guard.allowed = fetched  # the same set, as an answer may fetch a piece while it runs
     return host
 
 

@@ -1,5 +1,6 @@
 """Exercises for testing the machinery: a function, and an agent for each small game."""
 
+from coursekit.algorithms.search import path_to
 from coursekit.arena.match import IllegalAction, play
 from coursekit.games import boxes, gems
 from coursekit.games.boxes.rules import State
@@ -36,7 +37,10 @@ def observing(kind):
 
 EXERCISES = [
     Exercise(
-        "double", "Double", [Criterion("Positive", 1, doubles(1)), Criterion("Negative", 1, doubles(-4))]
+        "double",
+        "Double",
+        [Criterion("Positive", 1, doubles(1)), Criterion("Negative", 1, doubles(-4))],
+        library=path_to,
     ),
     Exercise("robot", "Robot", beats_random(gems, gems.new_game(MEADOW)), driver=observing(View)),
     Exercise("player", "Player", beats_random(boxes, boxes.new_game("3x2")), driver=observing(State)),

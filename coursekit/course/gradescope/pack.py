@@ -11,10 +11,10 @@ from pathlib import Path
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import write_bytes
+from coursekit.core.parallel import PACKAGE
 from coursekit.course.folder import Course
 from coursekit.course.seed import VERSION as SEED_VERSION
 from coursekit.course.seed import new_seed
-from coursekit.grading.guard import PACKAGE
 
 SCRIPTS = ("setup.sh", "run_autograder")
 

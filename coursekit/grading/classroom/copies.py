@@ -4,7 +4,7 @@ import ast
 import hashlib
 from collections.abc import Iterable, Iterator
 
-from coursekit.grading.guard import PACKAGE, Owner, owner
+from coursekit.core.parallel import PACKAGE
 
 LONG = 10  # statements; shorter functions come out the same by chance
 
@@ -19,6 +19,6 @@ def fingerprints(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 def our_fingerprints(solution: Iterable[ast.AST]) -> dict[str, str]:
     """For each long function of ours, where it is published."""
-    library = (path for path in PACKAGE.rglob("*.py") if owner(str(path)) is Owner.ALGORITHMS)
+    library = (path for part in ("algorithms", "games") for path in (PACKAGE / part).rglob("*.py"))
     known = dict.fromkeys(fingerprints(ast.parse(path.read_bytes()) for path in library), "the library")
     return known | dict.fromkeys(fingerprints(solution), "the solution")

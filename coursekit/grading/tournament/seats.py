@@ -10,8 +10,8 @@ from coursekit.core.agent import PerGame
 from coursekit.core.chance import Chance
 from coursekit.core.errors import InputError
 from coursekit.grading import players
+from coursekit.grading.borrowing import THE_WHOLE_LIBRARY
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import THE_WHOLE_LIBRARY
 from coursekit.grading.tournament.contests import CONTESTS
 
 GAME_SECONDS = 300  # a backstop, since the real limit is counted in lines
