@@ -84,6 +84,15 @@ class Wrong(Exception):
 
 
 @dataclass(frozen=True)
+class Climb:
+    """A challenge's own score, with the ladder that turned it into points."""
+
+    score: float
+    rungs: tuple[float, ...]
+    margin: float
+
+
+@dataclass(frozen=True)
 class Credit:
     """Returned by a judge that gives part marks, or that has something to add to full marks."""
 
@@ -91,6 +100,7 @@ class Credit:
     note: str
     mistake: Mistake | None = None
     confirms: float = 0  # the points that this would confirm, if it came from private cases
+    climb: Climb | None = None
 
 
 Judge = Callable[[Answer, Random], Credit | None]
@@ -180,7 +190,8 @@ def ladder(
     advice = f" The next point is at {missed[0]:g}." if missed else ""
     if len(missed) < len(rungs):
         advice += f" In a class, a point stands if unseen cases come within {margin:g} of it."
-    return Credit(len(rungs) - len(missed), summary + advice, mistake if missed else None, near)
+    climb = Climb(score, tuple(rungs), margin)
+    return Credit(len(rungs) - len(missed), summary + advice, mistake if missed else None, near, climb)
 
 
 def likely(clues: Iterable[tuple[object, Mistake]]) -> Mistake | None:

@@ -101,3 +101,14 @@ WRONG = {
         ("does not return readings", "def twelve_questions(): return [(0, 0, 0, 20)] * 13"),
     ],
 }
+
+NEAR = {
+    "twelve_questions": [
+        """
+        def twelve_questions():
+            h = [(1, 0, 0, 20), (0, 0.5, 0, 20), (0, 0, 0.5, 20), (0, 0, 1.5, 10), (0, 0, 1, 35)]
+            both = [(w * c, w * a, w * b, d) for c, a, b, d in h for w in (1, -1)]
+            return [(0, 0, 0, 20), (0, 0, 0, 40)] + both
+        """,
+    ]
+}
