@@ -246,6 +246,8 @@ def forks(rng: Random) -> Iterator[Chase]:
 def sorts_the_moves(answer: Answer, case: Chase) -> None:
     position, said = case.position, answer(case.packed())
     teams, maze = position.their_moves, position.maze
+    if isinstance(said, list | tuple):  # a team move may come as a list, or as an array's row
+        said = [tuple(team) if isinstance(team, list) else team for team in said]
     if (
         not isinstance(said, list | tuple)
         or len(said) != len(teams)
@@ -254,8 +256,7 @@ def sorts_the_moves(answer: Answer, case: Chase) -> None:
         raise malformed(said, mistake=LOSES_MOVES)
     totals = [
         sum(
-            int(maze.distance[case.pacman, maze.exits(g.node)[d]])
-            for g, d in zip(case.ghosts, team, strict=False)
+            maze.distance[case.pacman, maze.exits(g.node)[d]] for g, d in zip(case.ghosts, team, strict=False)
         )
         for team in said
     ]

@@ -24,7 +24,16 @@ RIGHT = {
             out = [g.node for g in position.ghosts if g.lair == 0]
             gaps, pairs = maze.distance[position.pacman, out], max(1, len(out) * (len(out) - 1))
             return gaps.mean() + 0.5 * gaps.min() - 0.25 * maze.distance[np.ix_(out, out)].sum() / pairs
+        """,
         """
+        import itertools
+        import statistics
+        def elbow_room(maze, position):
+            nodes = [g.node for g in position.ghosts if g.lair == 0]
+            d = [maze.distance[position.pacman, n] for n in nodes]
+            pairs = [maze.distance[a, b] for a, b in itertools.combinations(nodes, 2)]
+            return statistics.mean(d) + 0.5 * min(d) - 0.25 * (statistics.mean(pairs) if pairs else 0)
+        """,
     ],
     "pruned": [
         """
@@ -53,7 +62,23 @@ RIGHT = {
                 moving = [maze.exits(g.node)[d] for g, d in zip(position.ghosts, team) if d != 4]
                 scored.append((-maze.distance[position.pacman, moving].sum(), team))
             return tuple(team for _, team in sorted(scored, reverse=True))
+        """,
         """
+        import numpy as np
+        def nearest_first(position):
+            maze = position.maze
+            def total(team):
+                ends = (maze.exits(g.node).get(d, g.node) for g, d in zip(position.ghosts, team))
+                return sum(maze.distance[end, position.pacman] for end in ends)
+            return np.array(position.their_moves)[np.argsort([total(t) for t in position.their_moves])]
+        """,
+        """
+        def nearest_first(position):
+            def total(team):
+                then = position.after(position.her_moves[0], team)
+                return sum(position.maze.distance[g.node, position.pacman] for g in then.ghosts)
+            return sorted(position.their_moves, key=total)
+        """,
     ],
     "deepen": [EAGER],
     "best_saving": ["best_saving = 'Oncoming'"],

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.tables import Table
 from coursekit.games.mario import layout
 from coursekit.games.mario.layout import VIEW
 
@@ -51,13 +52,13 @@ class Observation:
     _marks: tuple[tuple[int, int, int], ...]
 
     def tiles(self, detail: int = 1) -> Any:
-        return TILE_CODES[detail][np.frombuffer(self._tiles, np.uint8)].reshape(VIEW, VIEW)
+        return TILE_CODES[detail][np.frombuffer(self._tiles, np.uint8)].reshape(VIEW, VIEW).view(Table)
 
     def bodies(self, detail: int = 0) -> Any:
         grid = np.zeros((VIEW, VIEW), np.int8)
         for row, column, kind in self._marks:
             grid[row, column] = BODY_CODES[detail][kind]
-        return grid
+        return grid.view(Table)
 
     def merged(self, tile_detail: int = 1, body_detail: int = 0) -> Any:
         grid = self.tiles(tile_detail)

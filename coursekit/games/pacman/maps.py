@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.core.lazy import on_first_use
+from coursekit.core.tables import Table
 from coursekit.games.pacman import files, layout
 from coursekit.games.pacman.layout import NONE, NOTHING, OPPOSITE
 
@@ -47,7 +48,7 @@ class Maze:
     @cached_property
     def distance(self) -> Any:
         """`distance[a, b]` is the fewest steps between two nodes, whichever way anyone is facing."""
-        table = self.record["distance"][: self.size, : self.size].astype(np.int32)
+        table = self.record["distance"][: self.size, : self.size].astype(np.int32).view(Table)
         table.flags.writeable = False
         return table
 

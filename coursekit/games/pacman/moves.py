@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.games.pacman.layout import COUNT, GHOSTS, LOWEST, NONE, NOTHING, OPPOSITE
-from coursekit.games.pacman.rules import Maze, Position, is_resting
+from coursekit.games.pacman.rules import Maze, Position, ghost_count, is_resting
 from coursekit.games.pacman.samples import AWAY, TOWARDS, head
 from coursekit.kernels.jit import inlined, kernel, whole
 
@@ -35,7 +35,7 @@ def her_moves(maze: Maze, position: Position, limits: Limits) -> int:
 def _not_oncoming(maze: Maze, position: Position) -> int:
     junction = maze.nodes[position.pacman]
     moves = whole(junction.exits)
-    for i in range(maze.ghosts):
+    for i in range(ghost_count(maze, position)):
         ghost = position.ghosts[i]
         node = maze.nodes[ghost.node]
         onward = node.options[ghost.heading]
@@ -81,7 +81,7 @@ def list_hers(maze: Maze, position: Position, directions: int, moves: Any) -> in
     while directions:
         moves[count], directions = LOWEST[directions], directions & directions - 1
         end, lead = maze.nodes[position.pacman].end[moves[count]], 1 << 20
-        for i in range(maze.ghosts):
+        for i in range(ghost_count(maze, position)):
             lead = min(
                 lead, maze.distance[end, position.ghosts[i].node] - maze.distance[end, position.pacman]
             )

@@ -59,7 +59,7 @@ def nearest_first(position: Position) -> list[Team]:
 
     def total(team: Team) -> int:
         ends = (maze.exits(g.node).get(move, g.node) for g, move in zip(position.ghosts, team, strict=True))
-        return sum(int(maze.distance[position.pacman, end]) for end in ends)
+        return sum(maze.distance[position.pacman, end] for end in ends)
 
     return sorted(position.their_moves, key=total)
 

@@ -79,10 +79,11 @@ def advance(maze: Maze, position: Position, request: int, requests: int, reversa
     if power != NOTHING and position.powers >> power & 1:
         _eat_power(position, power)
     reversal = reversal or position.event == POWERED
-    for i in range(maze.ghosts):
+    ghosts = ghost_count(maze, position)
+    for i in range(ghosts):
         _move_ghost(maze, position.ghosts[i], requests >> 4 * i & 7, reversal, dice, i)
     eaten = 0
-    for i in range(maze.ghosts):
+    for i in range(ghosts):
         ghost = position.ghosts[i]
         if maze.distance[position.pacman, ghost.node] <= CONTACT:
             if not ghost.edible:
@@ -92,6 +93,15 @@ def advance(maze: Maze, position: Position, request: int, requests: int, reversa
             position.eaten, eaten = position.eaten + 1, eaten + 1
     _run_timers(maze, position, True)
     return eaten
+
+
+@inlined
+def ghost_count(maze: Maze, position: Position) -> int:
+    """How many ghosts take part: the maze's own, and any more that a position has put on the board."""
+    count = whole(maze.ghosts)
+    for i in range(count, GHOSTS):
+        count = count if position.ghosts[i].lair else i + 1
+    return count
 
 
 @inlined
@@ -145,11 +155,11 @@ def nth(directions: int, n: int) -> int:
 
 @inlined
 def _run_timers(maze: Maze, position: Position, edible_too: bool) -> None:
-    for i in range(maze.ghosts):
+    for i in range(ghost_count(maze, position)):
         ghost = position.ghosts[i]
         if ghost.edible and edible_too:
             ghost.edible -= 1
-        if ghost.lair:
+        if ghost.lair and i < maze.ghosts:  # any other has no door
             ghost.lair -= 1
             if not ghost.lair:
                 ghost.node = maze.door[i]

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.arguments import whole_number
+from coursekit.core.errors import InputError
 from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Drawable, Scene
 from coursekit.games.pacman import layout
@@ -21,6 +23,7 @@ Team = tuple[Direction, ...]  # a move for each of the four ghosts
 
 HEAD, GHOST = struct.Struct("<hhbbhq"), struct.Struct("<4h")
 TAIL = struct.Struct(f"<{len(COUNTERS)}i")
+FOR_EVER, MAX_TIMER = 30_000, 2**15 - 1  # ticks
 
 
 def pack_team(team: Sequence[Direction]) -> int:
@@ -29,6 +32,10 @@ def pack_team(team: Sequence[Direction]) -> int:
 
 def unpack_team(packed: int) -> Team:
     return packed & 7, packed >> 4 & 7, packed >> 8 & 7, packed >> 12 & 7
+
+
+DIRECTIONS = {direction: direction for direction in range(NONE + 1)}
+PACKED_TEAMS = {team: pack_team(team) for team in product(DIRECTIONS, repeat=GHOSTS)}
 
 
 class Ghost(NamedTuple):
@@ -51,10 +58,15 @@ class Position(Drawable):
 
     @classmethod
     def of(cls, maze: Maze, pacman: Node, ghosts: Sequence[Ghost], heading: Direction = NONE) -> "Position":
-        """Any ghosts that are not given stay in the lair."""
-        team = [*ghosts, *[Ghost(maze.graph.lair, lair=30_000)] * GHOSTS][:GHOSTS]
-        head = HEAD.pack(pacman, heading, 0, layout.QUIET, 0, (1 << len(maze.graph.powers)) - 1)
-        return cls(maze, head + b"".join(GHOST.pack(*ghost) for ghost in team))
+        """Up to four ghosts, in any maze. Those that are not given stay in the lair."""
+        if len(ghosts) > GHOSTS:
+            raise InputError(f"A position has at most {GHOSTS} ghosts, not {len(ghosts)}.")
+        team = [*ghosts, *[Ghost(maze.graph.lair, lair=FOR_EVER)] * GHOSTS][:GHOSTS]
+        her = _placed(maze, "Pac-Man's", pacman, heading)
+        if her[0] == maze.graph.lair:
+            raise InputError(f"Pac-Man cannot stand in the lair, which is node {maze.graph.lair}.")
+        head = HEAD.pack(*her, 0, layout.QUIET, 0, (1 << len(maze.graph.powers)) - 1)
+        return cls(maze, head + b"".join(_packed_ghost(maze, *ghost) for ghost in team))
 
     @property
     def pacman(self) -> Node:
@@ -109,9 +121,8 @@ class Position(Drawable):
 
     def after(self, hers: Direction, theirs: Team) -> "Position":
         """The position one tick later, if there is no chance reversal."""
-        _require_directions(hers, theirs)
         record = self.record()
-        rules.advance_quietly(self.maze.record, record, int(hers), int(pack_team(theirs)))
+        rules.advance_quietly(self.maze.record, record, *_requests(hers, theirs))
         return Position(self.maze, record.tobytes())
 
     def record(self) -> Any:
@@ -127,11 +138,24 @@ class Position(Drawable):
         return scene.draw_position(self)
 
 
-def _require_directions(hers: Direction, theirs: Team) -> None:
-    if len(theirs) != GHOSTS or not {hers, *theirs} <= {0, 1, 2, 3, 4}:
-        raise ValueError(
-            f"Her move is one of 0 to 4, and theirs is four of those, not {hers!r} and {theirs!r}."
-        )
+def _placed(maze: Maze, whose: str, node: Node, heading: Direction) -> tuple[Node, Direction]:
+    node = whole_number(f"{whose} node", node, 0, maze.size - 1)
+    return node, whole_number(f"{whose} heading", heading, 0, NONE)
+
+
+def _packed_ghost(maze: Maze, node: Node, heading: Direction = NONE, edible: int = 0, lair: int = 0) -> bytes:
+    timers = (whole_number("A ghost's timer", ticks, 0, MAX_TIMER) for ticks in (edible, lair))
+    return GHOST.pack(*_placed(maze, "A ghost's", node, heading), *timers)
+
+
+def _requests(hers: Direction, theirs: Team) -> tuple[int, int]:
+    """Both sides' moves as the rules take them. They may come as any kind of number, in any kind of row."""
+    try:
+        return DIRECTIONS[hers], PACKED_TEAMS[tuple(theirs)]
+    except (KeyError, TypeError):
+        raise InputError(
+            f"Her move is one of 0 to 4, and theirs is four of those, not {hers!r:.40} and {theirs!r:.60}."
+        ) from None
 
 
 def _counter(name: str) -> Any:
@@ -189,9 +213,8 @@ class State(Drawable):
 
     def step(self, hers: Direction, theirs: Team, luck: int) -> "State":
         """The next state. `rules.tick` says how the luck is used."""
-        _require_directions(hers, theirs)
-        record = self.record()
-        rules.tick(self.world.records, record, int(hers), int(pack_team(theirs)), luck)
+        record, luck = self.record(), whole_number("The luck", luck, 0, 2**63 - 1)
+        rules.tick(self.world.records, record, *_requests(hers, theirs), luck)
         return State(self.world, record.tobytes())
 
     def record(self) -> Any:

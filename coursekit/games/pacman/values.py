@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.games.pacman.layout import CONTACT, EDIBLE_TICKS, LANDMARKS, NONE, POWERED
-from coursekit.games.pacman.rules import Maze, Position
+from coursekit.games.pacman.rules import Maze, Position, ghost_count
 from coursekit.kernels.jit import kernel
 
 HORIZON = 120  # a ghost further off than this is no more comforting
@@ -31,12 +31,12 @@ Weights = Any
 def evaluate(maze: Maze, position: Position, weights: Weights, scratch: Any) -> float:
     if position.event == POWERED:
         return float(weights.power + weights.prey * _prey(maze, position))
-    total, least, edible = 0, HORIZON, 0
-    for i in range(maze.ghosts):
+    total, least, edible, ghosts = 0, HORIZON, 0, ghost_count(maze, position)
+    for i in range(ghosts):
         ghost = position.ghosts[i]
         distance = min(HORIZON, max(maze.distance[position.pacman, ghost.node], ghost.edible))
         total, least, edible = total + distance, min(least, distance), edible + ghost.edible
-    value = weights.mean_distance * total / max(1, maze.ghosts) + weights.least_distance * least
+    value = weights.mean_distance * total / max(1, ghosts) + weights.least_distance * least
     value += weights.eaten * position.eaten
     if edible:
         value += weights.prey * _prey(maze, position)
@@ -54,7 +54,7 @@ def evaluate(maze: Maze, position: Position, weights: Weights, scratch: Any) -> 
 def _prey(maze: Maze, position: Position) -> float:
     """She gains half a step in each tick. Each ghost counts from 0, if out of reach, to 1."""
     total = 0.0
-    for i in range(maze.ghosts):
+    for i in range(ghost_count(maze, position)):
         ghost = position.ghosts[i]
         spare = ghost.edible - 1.5 * maze.distance[position.pacman, ghost.node]
         total += max(0.0, spare) / EDIBLE_TICKS[0]
@@ -64,7 +64,7 @@ def _prey(maze: Maze, position: Position) -> float:
 @kernel
 def _spread(maze: Maze, position: Position) -> float:
     total = pairs = 0
-    for i in range(maze.ghosts):
+    for i in range(ghost_count(maze, position)):
         for j in range(i):
             total += min(HORIZON, maze.distance[position.ghosts[i].node, position.ghosts[j].node])
             pairs += 1
@@ -80,7 +80,7 @@ def territory(maze: Maze, position: Position, leads: Any) -> int:
     hers = maze.to_landmark[position.pacman]
     for j in range(LANDMARKS):
         leads[j] = MAX_LEAD
-    for i in range(maze.ghosts):
+    for i in range(ghost_count(maze, position)):
         ghost = position.ghosts[i]
         node = maze.door[i] if ghost.lair else ghost.node
         times, direct = (

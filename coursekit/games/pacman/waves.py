@@ -6,7 +6,7 @@ import numpy as np
 
 from coursekit.games.pacman.layout import CAUGHT, CONTACT, MAX_NODES, NONE, POSITION, UNREACHABLE
 from coursekit.games.pacman.moves import LIMITS, MAX_TEAM_MOVES, their_moves
-from coursekit.games.pacman.rules import Maze, Position, advance_quietly
+from coursekit.games.pacman.rules import Maze, Position, advance_quietly, ghost_count
 from coursekit.kernels.jit import kernel, whole
 
 REACH = 100  # ticks that her wave runs for
@@ -29,9 +29,9 @@ def spread(maze: Maze, position: Position, work: Work) -> int:
     """Count the nodes that she can get to with no ghost able to stop her. They begin `work.queue`."""
     for node in range(maze.size):
         work.theirs[node] = work.hers[node] = UNREACHABLE
-    for i in range(maze.ghosts):
+    for i in range(ghost_count(maze, position)):
         ghost = position.ghosts[i]
-        if not ghost.edible and ghost.lair <= REACH:
+        if not ghost.edible and ghost.lair <= (REACH if i < maze.ghosts else 0):
             _ghost_wave(maze, whole(maze.door[i] if ghost.lair else ghost.node), ghost, work)
     work.hers[position.pacman], work.queue[0], head, tail = 0, position.pacman, 0, 1
     while head < tail:

@@ -10,6 +10,7 @@ import numpy as np
 
 from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Drawable, Scene
+from coursekit.core.tables import Table
 from coursekit.games.racing.files import Circuit
 from coursekit.games.racing.layout import CAR, POINTS, RIGHT, RIVAL_SIGHT, TICK
 from coursekit.games.racing.observation import Observation, Rival
@@ -110,7 +111,9 @@ class State(Drawable):
             Rival(math.remainder(o.distance - car.distance, track.length), o.offset, o.speed) for o in others
         )
         nearby = tuple(sorted(rival for rival in rivals if abs(rival.gap) < RIVAL_SIGHT))
-        return Observation(car.speed, car.steering, car.offset, radius, car.touching, nearby, road, car[:3])
+        return Observation(
+            car.speed, car.steering, car.offset, radius, car.touching, nearby, road.view(Table), car[:3]
+        )
 
     def __repr__(self) -> str:
         return f"<Race at {self.seconds:.1f} s: {', '.join(f'{car.distance:.0f} m' for car in self.cars)}>"

@@ -101,3 +101,21 @@ def test_a_light_position_moves_as_the_whole_game_does():
 def test_an_impossible_direction_is_refused_before_compiled_code_sees_it():
     with pytest.raises(ValueError, match="0 to 4"):
         begin().step(9, WAIT, CALM)
+
+
+@pytest.mark.parametrize("name", ["ring", "theta", "yard"])
+@pytest.mark.parametrize("slot", range(4))
+def test_every_ghost_of_a_position_takes_part_however_few_the_maze_has(name, slot):
+    maze = maze_of(name)
+    away = [Ghost(maze.graph.lair, lair=500)] * slot
+
+    def after(ghost):
+        return Position.of(maze, maze.at(2, 1), [*away, ghost]).after(NONE, WAIT)
+
+    assert after(Ghost(maze.at(4, 1), LEFT, 9)).ghosts[slot] == Ghost(maze.at(3.75, 1), LEFT, 8)
+    assert after(Ghost(maze.at(2.75, 1), LEFT)).caught
+    assert after(Ghost(maze.at(2.75, 1), LEFT, 9)).eaten == 1
+
+
+def test_a_game_has_only_the_ghosts_of_its_maze():
+    assert [bool(ghost.lair) for ghost in run(begin("yard"), 101).position.ghosts] == [False] * 3 + [True]

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coursekit.core.errors import unknown
+from coursekit.core.tables import Table
 from coursekit.games.routes.fast import astar, jps, workspace
 from coursekit.games.routes.grid import Cell, Grid
 from coursekit.kernels.heap import new_heap
@@ -16,7 +16,7 @@ METHODS = ("astar", "jps")
 
 @dataclass(frozen=True, eq=False)
 class GridPath:
-    cells: NDArray[np.int32]  # the (x, y) of every cell from the start to the goal
+    cells: Table  # the (x, y) of every cell from the start to the goal
     length: float
     expanded: int
 
@@ -53,7 +53,9 @@ class PathFinder:
             return None
         steps, diagonals = workspace.trace_back(self._searches, self._nodes, self._path)
         length = steps - diagonals + diagonals * math.sqrt(2)
-        return GridPath(self._path[-1 - steps :].copy(), length, int(self._searches["expanded"][0]))
+        return GridPath(
+            self._path[-1 - steps :].copy().view(Table), length, int(self._searches["expanded"][0])
+        )
 
     def _search(self) -> int:
         memory = self._searches, self._nodes, self._fringe, self._legal_moves, self._room_needed
