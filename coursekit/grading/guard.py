@@ -26,6 +26,7 @@ from coursekit.grading.borrowing import Forbidden, code_of
 CLOCK_EVERY = 64  # events
 STALL = 10  # a call may take this many times its CPU seconds by the wall clock
 INLINED = ("<listcomp>", "<setcomp>", "<dictcomp>")  # these are calls only before Python 3.12
+ALGORITHMS = f"{PACKAGE / 'algorithms'}{os.sep}"  # they loop for ever if the learner's data does
 
 Tracer = Callable[[FrameType, str, Any], Any]
 
@@ -103,13 +104,13 @@ class Guard:
         code = frame.f_code
         if self.forbidden.is_suspect(code) and (name := self.forbidden.named(frame, _outward(frame))):
             raise self.stop("forbidden", f"It calls the library's `{name}`, which this exercise forbids.")
-        if is_learners(code.co_filename):
+        if code in self.counted:
+            self._count_work(code)
+        elif is_learners(code.co_filename) or code.co_filename.startswith(ALGORITHMS):
             if code.co_name not in INLINED:
                 self._count_line(frame)
             frame.f_trace_opcodes = _jumps_to_itself(code)
             return self._follower(frame)
-        if code in self.counted:
-            self._count_work(code)
         elif code is queue.Queue.get.__code__ and _would_block(frame):
             raise self.stop("runaway", "It calls `get` on an empty queue, which waits for ever.")
         if code.co_filename.startswith(str(PACKAGE)):  # a search of ours may be given an endless problem

@@ -196,7 +196,7 @@ WRONG = {
         ),
         (
             "calls the library's answer",
-            "from coursekit.algorithms import search\ndef astar(p, h): return search.weighted_astar(p, h, 1)",
+            "from coursekit.algorithms import search\ndef astar(p, h): return search.astar(p, h)",
         ),
     ],
     "tour_estimate": [
