@@ -8,7 +8,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from textwrap import dedent
 
@@ -19,7 +19,7 @@ from coursekit.course import authored
 from coursekit.course.folder import Course
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.judge import mark_here
-from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.program import behind
 
 ROOT = Path(__file__).parents[1]
 COURSE = Course(ROOT)
@@ -68,7 +68,9 @@ def lesson_code(lesson, solved):
 def answer_source(name, solved=True):
     """An answer as the lesson has it, with the imports that it needs but not the earlier pieces."""
     lesson, exercise = exercise_named(name)
-    return source_of(Needs(statements(numbered(lesson_code(lesson, solved)))).of(name, exercise.uses))
+    everything = statements(numbered(lesson_code(lesson, solved)))
+    so_far = list(takewhile(lambda s: not s.source.startswith(f'check("{name}"'), everything))
+    return "\n\n".join(statement.source for statement in behind(name, so_far, exercise.uses)) + "\n"
 
 
 def edited(name, *changes):

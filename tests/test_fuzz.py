@@ -25,7 +25,7 @@ from coursekit.games.routes.grid import Grid
 from coursekit.grading.cells import lesson_named, numbered, read_cells, statements
 from coursekit.grading.classroom.gradebook import Gradebook
 from coursekit.grading.classroom.overrides import read_overrides
-from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.program import Notebook
 from tests.games.bomberman.test_files import ROWS
 from tests.games.football.test_files import LOG
 from tests.games.mario.test_files import OURS
@@ -89,8 +89,8 @@ def manifest(path):
 
 
 def answer(path):
-    needs = Needs(statements(cells := read_cells(path)))
-    return lesson_named(cells), needs.checked_as("double"), source_of(needs.of("double"))
+    program = Notebook(cells := read_cells(path), ["double"], ()).as_run(1)
+    return lesson_named(cells), [statement.source for block in program.blocks for statement in block]
 
 
 READERS = {

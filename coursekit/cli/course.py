@@ -80,6 +80,7 @@ def _print_marks(marks: "list[Mark]", json: bool, **fields: object) -> None:
                 "max_score": m.max_score,
                 "status": m.status,
                 "mistakes": m.mistakes,
+                "doubt": m.doubt,
             }
             for m in marks
         ]

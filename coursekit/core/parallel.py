@@ -5,8 +5,11 @@ runs, or whether it runs twice because a worker died.
 """
 
 import hashlib
+import os
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from itertools import islice
@@ -19,7 +22,7 @@ Result = TypeVar("Result")
 Task = Callable[[], Result]
 
 PACKAGE = Path(__file__).parents[1]
-WAIT_SECONDS, TASKS_A_THREAD = 20, 3
+WAIT_SECONDS, WATCH_SECONDS, TASKS_A_THREAD = 20, 0.25, 3
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
 
@@ -68,10 +71,24 @@ def as_finished(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[tuple
         return _on_dask(_client.get(), numbered)
     from joblib import Parallel
 
-    finished: Iterator[tuple[int, Result]] = Parallel(jobs, return_as="generator_unordered", batch_size=1)(
-        (task, (), {}) for task in numbered
-    )
+    tied = {"initializer": when_gone, "initargs": (os.getpid(), partial(os._exit, 1))}
+    pool = Parallel(jobs, return_as="generator_unordered", batch_size=1, **tied)
+    finished: Iterator[tuple[int, Result]] = pool((task, (), {}) for task in numbered)
     return finished
+
+
+def when_gone(pid: int, action: Callable[[], object]) -> None:
+    """Act once that process has ended. One that is killed cannot tell its workers to stop."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(WATCH_SECONDS)
+        action()
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def in_order(tasks: Iterable[Task[Result]], jobs: int = -1) -> list[Result]:

@@ -16,7 +16,9 @@ from tqdm import tqdm
 from coursekit.core.errors import InputError
 from coursekit.core.files import read_json, write_text
 from coursekit.course import authored
-from coursekit.course.folder import MANIFEST, STATE_FOLDER, Course, Lesson
+from coursekit.course.folder import MANIFEST, STATE_FOLDER, Course, Lesson, bundled_root
+from coursekit.grading import shipped
+from coursekit.grading.cells import read_cells, statements
 
 MAX_BYTES = 1_500_000
 CELL_SECONDS = 300
@@ -36,6 +38,7 @@ def build(course: Course, only: Sequence[str] = ()) -> list[Path]:
             raise InputError(f"{lesson.file('solutions')}: the built notebook is over {MAX_BYTES:,} bytes.")
         written.append(_target(course.root / "notebooks", lesson))
         write_text(written[-1], text)
+        shipped.record(_shipped_file(course), statements(read_cells(written[-1])))
     return written
 
 
@@ -63,7 +66,15 @@ def drift(course: Course) -> list[str]:
             found.append(f"{path}: not built")
         elif _outline(read_json(path, max_megabytes=50)) != _outline(authored.notebook(lesson, solved=False)):
             found.append(f"{path}: differs from {lesson.file('solutions')}")
+        elif (file := _shipped_file(course)).exists() and not shipped.lists(
+            file, statements(read_cells(path))
+        ):
+            found.append(f"{file}: it lacks some of {path.name}")
     return found
+
+
+def _shipped_file(course: Course) -> Path:
+    return shipped.OURS if course.root == bundled_root() else course.root / "exercises" / shipped.FILE_NAME
 
 
 def _own_lessons(course: Course) -> list[Lesson]:

@@ -4,26 +4,24 @@ import contextvars
 import inspect
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import wraps
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle, display
 
+import coursekit
 from coursekit.core.errors import InputError, unknown
+from coursekit.course import keeping
 from coursekit.course.folder import Course, Lesson
 from coursekit.course.progress import Progress
 from coursekit.grading import feedback
-from coursekit.grading.cells import numbered, statements
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import is_learners
-from coursekit.grading.host import swapped
+from coursekit.grading.host import equipped, home_of
 from coursekit.grading.judge import Mark, mark_here
-from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.names import read_by
 
 SLOW_SECONDS = 1.5
 
@@ -37,7 +35,10 @@ class Checker:
     def __init__(self, number: str | int) -> None:
         self.course = Course.around(Path.cwd())
         self.lesson = self.course.lesson(number)
-        self._passed: dict[str, Callable[[], Any]] = {}  # for when no source could be kept
+        self._unkept: dict[str, tuple[Any, dict[str, Any], bool]] = {}  # the answer, its globals, and `lent`
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return coursekit.lesson, (self.lesson.number,)
 
     def __repr__(self) -> str:
         return f"<checks for lesson {self.lesson.number}: {', '.join(self.lesson.exercises)}>"
@@ -47,13 +48,14 @@ class Checker:
         caller = sys._getframe(1).f_globals
         exercise = self._exercise(name)
         with _notice_if_slow(f"Checking {name}… The stop button interrupts this."):
-            mark = mark_here(exercise, answer, _home(answer) or caller)
+            mark = mark_here(exercise, answer, home := home_of(answer) or caller)
         _show(feedback.as_text(mark), feedback.as_html(mark))
         if mark.results:
-            named = caller.get(name) is answer
-            if not named and get_ipython():
-                _aside(f"A saved notebook is marked by name, so call this answer `{name}`.")
-            self._remember(mark, answer, named)
+            if caller.get(name) is not answer and get_ipython():
+                _aside(
+                    f"It is safest to call this answer `{name}`, since it then counts even without this cell."
+                )
+            self._remember(mark, answer, home)
         return ShownMark(mark.exercise, mark.results, mark.lent)
 
     def hint(self, name: str) -> None:
@@ -93,78 +95,89 @@ class Checker:
             raise unknown(f"exercise in lesson {self.lesson.number}", name, self.lesson.exercises)
         return self.lesson.exercises[name]
 
-    def _remember(self, mark: Mark, answer: Any, named: bool) -> None:
+    def _remember(self, mark: Mark, answer: Any, home: dict[str, Any]) -> None:
         exercise, source = mark.exercise, None
         if mark.status == "passed" and not exercise.is_prediction:
-            self._passed[exercise.name] = lambda: self._equipped(answer, exercise) if mark.lent else answer
-            source = _source_in_history(exercise, mark.lent) if named else None
+            self._unkept.pop(exercise.name, None)
+            if (source := self._proven_source(mark, answer, home)) is None:
+                self._unkept[exercise.name] = answer, _globals_behind(answer), mark.lent
         try:
             self.progress().note(self.lesson, exercise.name, mark.score, source)
         except InputError as error:
             _aside(f"This mark could not be added to your progress. {error}")
+            if source:
+                self._unkept[exercise.name] = answer, _globals_behind(answer), mark.lent
+
+    def _proven_source(self, mark: Mark, answer: Any, home: dict[str, Any]) -> str | None:
+        """Source for the answer, if it passes when it is loaded back."""
+        exercise, shell = mark.exercise, get_ipython()
+        history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
+        kept = self.progress().entry(self.lesson, exercise.name)
+        with suppress(Exception), _notice_if_slow(f"Keeping {exercise.name}…"):
+            source = keeping.source_of(
+                exercise.name, answer, home, history, exercise.uses if mark.lent else ()
+            )
+            if (kept and kept.source == source) or _marked(exercise, source).status == "passed":
+                return source
+        _aside(
+            f"This `{exercise.name}` depends on more than could be kept, so only this kernel will have it."
+        )
+        return None
 
     def _find(self, name: str) -> tuple[Any, bool]:
         so_far = self.course.up_to(self.lesson)
         lesson = next((lesson for lesson in reversed(so_far) if name in lesson.exercises), None)
         if lesson is None:
             raise unknown("exercise", name, (name for lesson in so_far for name in lesson.exercises))
-        answer = self._restored(lesson, lesson.exercises[name]) or self._passed.get(name, lambda: None)()
-        return (answer, True) if answer else (lesson.exercises[name].library, False)
+        exercise = lesson.exercises[name]
+        if name in self._unkept:
+            answer, then, lent = self._unkept[name]
+            return equipped(answer, then | (self._pieces(exercise) if lent else {})), True
+        answer = self._restored(lesson, exercise)
+        return (exercise.library, False) if answer is None else (answer, True)
 
     def _restored(self, lesson: Lesson, exercise: Exercise) -> Any:
         entry = self.progress().entry(lesson, exercise.name)
         if not (entry and entry.source):
             return None
-        module = ModuleType(f"your_{exercise.name}")
-        sys.modules[module.__name__] = module  # dataclasses look their module up
-        vars(module).update(self._pieces(exercise))
         try:
-            exec(compile(entry.source, f"<your {exercise.name}>", "exec"), vars(module))
-            return getattr(module, exercise.name)
+            # A source without the header was not tried when it was kept, and may lack part of a table.
+            if (
+                entry.source.startswith(keeping.HEADER)
+                or "error" not in _marked(exercise, entry.source).faults
+            ):
+                return getattr(
+                    keeping.load(exercise.name, entry.source, self._pieces(exercise)), exercise.name
+                )
+            problem = "it raises an exception"
         except Exception as error:
-            _aside(
-                f"Your saved `{exercise.name}` no longer loads ({error}). Check it again to save it afresh."
-            )
-            return None
+            problem = str(error)
+        _aside(f"Your saved `{exercise.name}` no longer loads ({problem}). Check it again to save it afresh.")
+        return None
 
     def _pieces(self, exercise: Exercise) -> dict[str, Any]:
         """The earlier pieces that an answer builds on: the learner's where they pass, else ours."""
         known = {name for lesson in self.course.up_to(self.lesson) for name in lesson.exercises}
         return {name: self._find(name)[0] if name in known else ours for name, ours in exercise.uses.items()}
 
-    def _equipped(self, answer: Callable[..., Any], exercise: Exercise) -> Any:
-        """The answer, made independent of earlier pieces that do not work yet."""
-        home = _home(answer)
-        if not exercise.uses or home is None:
-            return answer
-        pieces = self._pieces(exercise)
 
-        @wraps(answer)
-        def equipped(*arguments: Any, **options: Any) -> Any:
-            with swapped(home, pieces):
-                return answer(*arguments, **options)
-
-        return equipped
+def _marked(exercise: Exercise, source: str) -> Mark:
+    namespace = vars(keeping.load(exercise.name, source, exercise.uses))
+    return mark_here(exercise, namespace[exercise.name], namespace)
 
 
-def _home(answer: Any) -> dict[str, Any] | None:
-    """The globals of a function that the learner wrote."""
-    function = inspect.unwrap(answer) if callable(answer) else None
-    if inspect.isfunction(function) and is_learners(function.__code__.co_filename):
-        return function.__globals__
-    return None
-
-
-def _source_in_history(exercise: Exercise, lent: bool) -> str | None:
-    shell = get_ipython()
-    if shell is None or shell.history_manager is None:
-        return None
-    needs = Needs(statements(numbered(shell.history_manager.input_hist_raw)))
-    return (
-        source_of(needs.of(exercise.name, exercise.uses if lent else ()))
-        if needs.defines(exercise.name)
-        else None
-    )
+def _globals_behind(answer: Any) -> dict[str, Any]:
+    """The values that a function and its helpers name, so that a later cell cannot replace them."""
+    home, found, waiting = home_of(answer) or {}, dict[str, Any](), [answer]
+    while waiting:
+        if home_of(function := waiting.pop()) is home:
+            fresh = {
+                name: home[name]
+                for name in read_by(inspect.unwrap(function).__code__) & home.keys() - found.keys()
+            }
+            found |= fresh
+            waiting += fresh.values()
+    return found
 
 
 @contextmanager

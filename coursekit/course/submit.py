@@ -1,22 +1,33 @@
-"""Packing a notebook with the files that its answers need."""
+"""Packing a notebook with the files that its answers and its tournament entries need."""
 
 import ast
 import contextlib
+import glob
 import io
+import os
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import write_bytes
-from coursekit.course.folder import Course
+from coursekit.course.folder import Course, Lesson, bundled_root
 from coursekit.course.marking import check_notebook, which_lesson
-from coursekit.grading.cells import read_cells, statements
+from coursekit.grading.cells import Cell, lesson_named, read_cells, started, statements
 from coursekit.grading.classroom.uploads import LITTER, Unpacker, list_uploads
+from coursekit.grading.earlier import bundled
+from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark
-from coursekit.grading.needs import Needs
+from coursekit.grading.mirror import Files
+from coursekit.grading.program import Notebook
+from coursekit.grading.shipped import shipped_with
+from coursekit.grading.tournament.contests import CONTESTS, Contest
+from coursekit.grading.tournament.entries import LESSON_NAME
+from coursekit.grading.tournament.fixtures import draw_venues, entered, ours, play_venues, prepared
+
+TRIAL_TICKS = 10
 
 
 @dataclass(frozen=True)
@@ -28,52 +39,114 @@ class Packed:
 
 def submit(
     notebook: str | Path,
-    include: Sequence[Path] = (),
+    include: Sequence[str | Path] = (),
     out: Path | None = None,
     lesson: str | None = None,
     course: Course | None = None,
 ) -> Packed:
-    """Zip the notebook with each file beside it that an answer names or imports, and any in `include`."""
-    notebook = Path(notebook).absolute()
-    folder, cells = notebook.parent.resolve(), read_cells(notebook)
-    course, out = course or Course.around(folder), out or notebook.with_suffix(".zip")
+    """Zip the notebook with each file near it that its answers or entries use, and any in `include`."""
+    notebook = Path(notebook).parent.resolve() / Path(notebook).name
+    cells = read_cells(notebook)
+    course, out = course or Course.around(notebook.parent), Path(out or notebook.with_suffix(".zip"))
     if out.suffix.lower() != ".zip":
         raise InputError(f"{out}: the name of a submission ends in .zip.")
+    contests = [contest for contest in CONTESTS.values() if started(cells).intersection(contest.roles)]
+    lesson = lesson or lesson_named(cells) or (LESSON_NAME if contests else None)
     chosen = course.lesson(lesson) if lesson else which_lesson(notebook, cells, course)
-    for path in include:
-        if not (path.exists() and path.resolve().is_relative_to(folder)):
-            raise InputError(f"{path}: a file to include must be in the notebook's folder, or below it.")
-    needs = Needs(statements(cells))
-    named = _named_files([s.node for name in chosen.exercises for s in needs.of(name)], folder)
-    files = {folder / notebook.name, *named, *_files_in(path.resolve() for path in include)} - {out.resolve()}
-    content = _zipped(folder, files)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        Path(scratch, "packed.zip").write_bytes(content)
-        with zipfile.ZipFile(Path(scratch, "packed.zip")) as archive:  # within the grader's limits?
-            Unpacker(Path(scratch, "work")).unpack(list_uploads(Path(scratch, "packed.zip")), archive)
-        marks = check_notebook(Path(scratch, "work", notebook.name), chosen.number, course)
-    if any(mark.status in ("partial", "failed") for mark in marks):
-        _require_nothing_lost(notebook, marks, check_notebook(notebook, chosen.number, course))
+    wanted = {notebook, *_files_in(_included(Path(path), notebook.parent) for path in include)}
+
+    # A line that only shows a file, such as a diary, is no reason to hand that in.
+    code = [s.node for s in Notebook(cells, (), shipped_with(chosen.file("exercises"))).own]
+    likely = _named_files(
+        [node for node in code if contests or not isinstance(node, ast.Expr)], notebook.parent
+    )
+    files = (wanted | likely) - {out.resolve()}
+    content, marks = _packed(notebook, files, chosen, course)
+    if contests or any(mark.status != "passed" for mark in marks):
+        in_place, used = _tried_in_place(notebook, cells, contests, chosen, course)
+        if (contests or _lost(marks, in_place)) and not used <= files:
+            files = (files | used) - {out.resolve()}
+            content, marks = _packed(notebook, files, chosen, course)
+        if lost := _lost(marks, in_place):
+            raise InputError(
+                f"{notebook}: {', '.join(lost)} would lose marks, for want of a file that was not packed. "
+                "Keep the file beside the notebook, and name it with --include."
+            )
     write_bytes(out, content)
-    return Packed(out, sorted(path.relative_to(folder).as_posix() for path in files), marks)
+    return Packed(out, sorted(path.relative_to(_top(files)).as_posix() for path in files), marks)
 
 
-def _require_nothing_lost(notebook: Path, packed: Sequence[Mark], in_place: Sequence[Mark]) -> None:
-    if lost := [a.exercise.name for a, b in zip(packed, in_place, strict=True) if a.score < b.score]:
-        raise InputError(
-            f"{notebook}: {', '.join(lost)} would lose marks, for want of a file that was not packed. "
-            "Keep the file beside the notebook, and name it with --include."
+def _included(typed: Path, folder: Path) -> Path:
+    """From the current folder, or else the notebook's. A link is packed under its own name."""
+    places = (Path(os.path.normpath(start / typed.expanduser())) for start in (Path.cwd(), folder))
+    if (path := next(filter(Path.exists, places), None)) is None:
+        raise InputError(f"{typed}: there is no such file here, or beside the notebook.")
+    path = path if path.is_relative_to(folder.parent) else path.parent.resolve() / path.name
+    if not path.is_relative_to(folder.parent):
+        raise InputError(f"{typed}: a file to include must be in the notebook's folder, or the one above it.")
+    if any(
+        map(
+            LITTER.fullmatch, path.relative_to(folder if path.is_relative_to(folder) else folder.parent).parts
         )
+    ):
+        raise InputError(f"{typed}: the grader ignores hidden files and folders. Give this another name.")
+    return path
+
+
+def _packed(
+    notebook: Path, files: Collection[Path], lesson: Lesson, course: Course
+) -> tuple[bytes, list[Mark]]:
+    """The zip, and the marks of what comes out of it."""
+    content = _zipped(files)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        packed, work = Path(scratch, "packed.zip"), Path(scratch, "work")
+        write_bytes(packed, content)
+        with zipfile.ZipFile(packed) as archive:  # within the grader's limits?
+            Unpacker(work).unpack(list_uploads(packed), archive)
+        copy = notebook.relative_to(_top(files))
+        return content, check_notebook(
+            work / copy, lesson.number, course, files=Files(work.resolve(), copy.parent)
+        )
+
+
+def _tried_in_place(
+    notebook: Path, cells: Sequence[Cell], contests: Sequence[Contest], lesson: Lesson, course: Course
+) -> tuple[list[Mark], set[Path]]:
+    """The marks among all the learner's files, and those that the code opens, whatever it calls them."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        files = replace(Files.around(notebook.parent, cells), journal=(journal := Path(scratch, "opened")))
+        marks = check_notebook(notebook, lesson.number, course, files=files)
+        for contest in contests:
+            _play_briefly(contest, cells, files)
+        opened = {files.root / os.fsdecode(name) for name in journal.read_bytes().split(b"\0")}
+    return marks, {path for path in opened if path.is_file() and not _is_litter(path, files.root)}
+
+
+def _play_briefly(contest: Contest, cells: Sequence[Cell], files: Files) -> None:
+    lessons = bundled(bundled_root() / "exercises" / f"{LESSON_NAME}.py")
+    contest, roles = replace(contest, ticks=TRIAL_TICKS, games=len(contest.roles)), started(cells)
+    filled = [role for role in contest.roles if role in roles]
+    exercises = prepared(contest.game, lessons, Isolation())
+    with entered(contest, filled, cells, exercises, files, Isolation()) as entry:
+        benches = [entry, ours(contest, contest.yardsticks[0])][: len(contest.roles)]
+        list(play_venues(contest, benches, draw_venues(contest, 0)))
+
+
+def _lost(packed: Sequence[Mark], in_place: Sequence[Mark]) -> list[str]:
+    return [a.exercise.name for a, b in zip(packed, in_place, strict=True) if a.score < b.score]
 
 
 def _named_files(nodes: Iterable[ast.AST], folder: Path) -> set[Path]:
     found: set[Path] = set()
     waiting: list[ast.AST] = list(nodes)
     while waiting:
-        for name in _possible_paths(waiting.pop()):
-            with contextlib.suppress(OSError, ValueError):  # most strings are not paths at all
-                path = (folder / name).resolve()
-                fresh = set(_files_in([path])) - found if folder in path.parents else set()
+        for pattern in _possible_paths(waiting.pop()):
+            with contextlib.suppress(OSError, ValueError, NotImplementedError):  # most strings are not paths
+                paths = (Path(os.path.normpath(path)) for path in folder.glob(pattern))
+                near = (
+                    p for p in paths if folder in p.parents or (p.is_file() and folder.parent in p.parents)
+                )
+                fresh = set(_files_in(path for path in near if not _is_litter(path, folder.parent))) - found
                 found |= fresh
                 waiting += [
                     s.node for file in fresh if file.suffix == ".py" for s in statements(read_cells(file))
@@ -82,24 +155,39 @@ def _named_files(nodes: Iterable[ast.AST], folder: Path) -> set[Path]:
 
 
 def _possible_paths(root: ast.AST) -> Iterator[str]:
+    """As patterns, in which f"maze_{name}.npz" stands for every such file."""
     for node in ast.walk(root):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield node.value
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            for module in [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]:
-                yield from (module.partition(".")[0], f"{module}.py")
+        match node:
+            case ast.Constant(str(text)) if text.strip("./\\"):
+                yield glob.escape(text)
+            case ast.JoinedStr([ast.Constant(), *_, ast.Constant(str(end))] as parts) if "." in end.rstrip(
+                "."
+            ):
+                yield "".join(
+                    glob.escape(str(p.value)) if isinstance(p, ast.Constant) else "*" for p in parts
+                )
+            case ast.Import() | ast.ImportFrom():
+                for module in [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]:
+                    yield from map(glob.escape, (module.partition(".")[0], f"{module}.py"))
+
+
+def _is_litter(path: Path, top: Path) -> bool:
+    return any(map(LITTER.fullmatch, path.relative_to(top).parts))
 
 
 def _files_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
-        for file in path.rglob("*") if path.is_dir() else [path]:
-            if file.is_file() and not any(map(LITTER.fullmatch, file.relative_to(path.parent).parts)):
-                yield file
+        inside = (file for file in path.rglob("*") if not _is_litter(file, path))
+        yield from filter(Path.is_file, inside if path.is_dir() else [path])
 
 
-def _zipped(folder: Path, files: Iterable[Path]) -> bytes:
-    content = io.BytesIO()
+def _top(files: Iterable[Path]) -> Path:
+    return Path(os.path.commonpath([file.parent for file in files]))
+
+
+def _zipped(files: Collection[Path]) -> bytes:
+    content, top = io.BytesIO(), _top(files)
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(files):
-            archive.write(file, file.relative_to(folder))
+            archive.write(file, file.relative_to(top))
     return content.getvalue()

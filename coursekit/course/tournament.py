@@ -24,7 +24,7 @@ from coursekit.grading.classroom.sheets import write_table
 from coursekit.grading.classroom.students import gather
 from coursekit.grading.earlier import Bundle, bundled
 from coursekit.grading.isolation import Isolation
-from coursekit.grading.pipe import CannotStart
+from coursekit.grading.process import CannotStart
 from coursekit.grading.tournament import page, pairing, ratings
 from coursekit.grading.tournament.contests import Contest, contest_of
 from coursekit.grading.tournament.entries import LESSON_NAME, Entrant, admit, yardsticks

@@ -4,20 +4,25 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import read_json, read_text
+from coursekit.grading.names import Names, names_in
 
 MAX_MEGABYTES = 100  # a notebook may be mostly output
 MAX_CODE_CHARACTERS = 1_000_000
 MAX_MAGICS = 50  # in one cell. IPython reads the whole cell again for each
 
-# These magics run the code that follows them as usual. Other magics are never part of an answer.
+# These magics only run the code that follows them, so that code is taken a statement at a time.
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^([ \t]*)%time[ \t]+", re.MULTILINE)
+AUTOMAGIC = re.compile(r"\A\s*(?=(?:run|cd|time|env) +[^\n]+\s*\Z)")  # alone in a cell, these need no %
+HEADLINE = re.compile(r".*\((\w+)\): (\d{1,6}(?:\.\d+)?) / [\d.]+$", re.MULTILINE)  # of a check's output
 SETUP_CALL = re.compile(r"""^[^#\n]*\blesson\( *["']?(\d\d?)["']? *\)""", re.MULTILINE)
 SCRIPT_BREAK = re.compile(r"# ?%%|# In\[|(?:async +)?def |class |@")
 
@@ -27,6 +32,8 @@ class Cell:
     label: str
     source: str
     first_line: int = 1
+    turn: int | None = None  # when the kernel last ran it
+    shown: tuple[tuple[str, float], ...] = ()  # the marks in its saved output, by exercise
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +43,29 @@ class Statement:
     line: int
     source: str
 
+    @cached_property
+    def names(self) -> Names:
+        return names_in(self.node)
+
+    @property
+    def is_placeholder(self) -> bool:
+        match self.node:
+            case ast.Assign(value=ast.Constant(value)):
+                return value is ...
+            case ast.FunctionDef(body=[*_, ast.Raise() as last]) if "NotImplementedError" in ast.dump(last):
+                return not any(isinstance(part, ast.Return | ast.Yield) for part in ast.walk(self.node))
+        return False
+
 
 def read_cells(path: Path) -> list[Cell]:
     """The code cells of a notebook, or the parts of a .py file."""
     if path.suffix.lower() == ".py":
-        sources = [read_text(path, MAX_MEGABYTES)]
+        cells = [Cell("script", read_text(path, MAX_MEGABYTES))]
     else:
-        sources = _code_sources(path, read_json(path, MAX_MEGABYTES))
-    if sum(map(len, sources)) > MAX_CODE_CHARACTERS:
+        cells = _code_cells(path, read_json(path, MAX_MEGABYTES))
+    if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
         raise InputError(f"{path}: it has more than {MAX_CODE_CHARACTERS:,} characters of code.")
-    return script_cells(sources[0]) if path.suffix.lower() == ".py" else numbered(sources)
+    return script_cells(cells[0].source) if path.suffix.lower() == ".py" else cells
 
 
 def lesson_named(cells: Sequence[Cell]) -> str | None:
@@ -58,6 +78,16 @@ def mentions_definition(cell: Cell, name: str) -> bool:
     """Whether the text looks as if it defines `name`, even if Python cannot read it."""
     pattern = rf"^[ \t]*(?:(?:def|class)[ \t]+{name}\b|{name}[ \t]*=)"
     return re.search(pattern, cell.source, re.MULTILINE) is not None
+
+
+def defined(cells: Sequence[Cell]) -> set[str]:
+    """The names that the code can be seen to bind."""
+    return {name for statement in statements(cells) for name in statement.names.binds}
+
+
+def started(cells: Sequence[Cell]) -> set[str]:
+    """Those that are bound to something other than a placeholder."""
+    return {name for s in statements(cells) if not s.is_placeholder for name in s.names.binds}
 
 
 def numbered(sources: Sequence[str]) -> list[Cell]:
@@ -87,10 +117,21 @@ def statements(cells: Sequence[Cell]) -> Iterator[Statement]:
             if timed := _exported_magic(node):
                 yield from statements([Cell(cell.label, timed, cell.first_line + node.lineno - 1)])
                 continue
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                yield from _single_imports(cell, node)
+                continue
             first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
             shares_a_line = node.col_offset or (i + 1 < len(body) and body[i + 1].lineno == node.end_lineno)
             text = ast.unparse(node) if shares_a_line else "\n".join(lines[first - 1 : node.end_lineno])
             yield Statement(cell, node, cell.first_line + first - 1, text)
+
+
+def _single_imports(cell: Cell, node: ast.Import | ast.ImportFrom) -> Iterator[Statement]:
+    """One for each name, so that a package which is missing here does not take the others with it."""
+    for alias in node.names:
+        single = copy(node)
+        single.names = [alias]
+        yield Statement(cell, single, cell.first_line + node.lineno - 1, ast.unparse(single))
 
 
 def _exported_magic(node: ast.stmt) -> str:
@@ -119,10 +160,14 @@ def _parse(source: str) -> tuple[str, list[ast.stmt]]:
     try:
         return source, _body(source)
     except SyntaxError:
-        code = TRANSPARENT_MAGIC.sub(lambda magic: magic[1] or "", source)
-        blank_lines = code[: len(code) - len(code.lstrip())].count("\n")  # IPython drops these
-        source = "\n" * blank_lines + _without_magics(code)
+        source = as_python(source)
         return source, _body(source)
+
+
+def as_python(source: str) -> str:
+    code = TRANSPARENT_MAGIC.sub(lambda magic: magic[1] or "", AUTOMAGIC.sub("%", source))
+    blank_lines = code[: len(code) - len(code.lstrip())].count("\n")  # IPython drops these
+    return "\n" * blank_lines + _without_magics(code)
 
 
 def _without_magics(code: str) -> str:
@@ -151,8 +196,24 @@ def _body(source: str) -> list[ast.stmt]:
             ) from error
 
 
-def _code_sources(path: Path, notebook: Any) -> list[str]:
+def _code_cells(path: Path, notebook: Any) -> list[Cell]:
     try:
-        return ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        saved = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        cells = numbered(["".join(cell["source"]) for cell in saved])
     except (KeyError, TypeError) as error:
         raise InputError(f"{path}: this is not a Jupyter notebook (format 4).") from error
+    return [
+        replace(cell, turn=_turn(s), shown=tuple(_shown(s))) for cell, s in zip(cells, saved, strict=True)
+    ]
+
+
+def _turn(saved: dict[str, Any]) -> int | None:
+    return turn if isinstance(turn := saved.get("execution_count"), int) else None
+
+
+def _shown(saved: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    for output in outputs if isinstance(outputs := saved.get("outputs"), list) else ():
+        match output:
+            case {"data": {"text/plain": [str(text), *_] | str(text), "text/html": _}}:
+                if headline := HEADLINE.match(text[:300]):
+                    yield headline[1], float(headline[2])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.core.errors import InputError
+from coursekit.grading import shipped
 from coursekit.grading.exercise import load_exercises
 from coursekit.grading.guard import untraced
 
@@ -29,7 +30,8 @@ def earlier_piece(exercises: Path, name: str) -> Any:
 
 def bundled(exercises: Path) -> Bundle:
     """A lesson's exercises and those before them, for a task that may run on another machine."""
-    return tuple((file.name, file.read_bytes()) for file in (*_files_before(exercises), exercises))
+    files = *exercises.parent.glob(shipped.FILE_NAME), *_files_before(exercises), exercises
+    return tuple((file.name, file.read_bytes()) for file in files)
 
 
 @cache

@@ -18,6 +18,7 @@ COLOURS = {
     "partial": palette.ORANGE,
     "failed": palette.PINK,
     "not_started": palette.MIST,
+    "needs_review": palette.MIST,
 }
 TINT = "rgba(128,140,160,0.13)"
 CODE_BLOCK = (
@@ -27,6 +28,7 @@ CODE_BLOCK = (
 
 def as_text(mark: Mark) -> str:
     lines = [f"{mark.exercise.title} ({mark.exercise.name}): {_headline(mark)}"]
+    lines += [f"  This mark needs review. {mark.doubt}"] * bool(mark.doubt)
     shown = _first_wrong(mark)
     for result in mark.results:
         lines.append(f"  {_symbol(result)} {result.criterion.title} ({_points(result)})")

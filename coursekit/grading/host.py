@@ -11,8 +11,12 @@ A reply holds `printed`, and either a `value` or a `fault` with its `message` an
     stopped    the judge called a halt from inside one of its own functions
     forbidden  it called the exercise's own stand-in, or a game's named agent
     died       its process ended (through a pipe only)
+
+A fault also has a `lack`, if the cause may be that this machine is not the learner's.
 """
 
+import errno
+import inspect
 import io
 import linecache
 import random
@@ -20,7 +24,9 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import wraps
 from typing import Any
+from urllib.error import URLError
 
 from coursekit.grading.borrowing import Forbidden
 from coursekit.grading.exercise import Exercise
@@ -29,6 +35,9 @@ from coursekit.grading.plain import NotPlain, decode, encode
 
 SECONDS = 20  # of CPU time per question: a backstop for lines that are slow rather than many
 MAX_PRINTED, MAX_MESSAGE, MAX_FRAMES, CONTEXT_LINES = 1500, 400, 4, 2
+
+PACKAGE, DISK = "A package is missing here", "The disk was full"
+FILE = "A file, the network or the keyboard is not available here"
 
 Reply = dict[str, Any]
 Limits = tuple[int, float]  # lines and work
@@ -47,8 +56,8 @@ class Printed(io.TextIOBase):
 
 
 class Host:
-    def __init__(self, exercise: Exercise, answer: Any, loading_error: str = "") -> None:
-        self.exercise, self.answer, self.loading_error = exercise, answer, loading_error
+    def __init__(self, exercise: Exercise, answer: Any) -> None:
+        self.exercise, self.answer = exercise, answer
         forbidden = Forbidden(exercise.name, exercise.library, [*exercise.uses.values(), *exercise.allowed])
         self.guard = Guard(forbidden, exercise.counted)
         self.ask: Callable[..., Any] | None = None
@@ -63,10 +72,7 @@ class Host:
             self.ask = self.ask or self.exercise.driver(self.answer)
             return encode(self.ask(*values))
 
-        reply = guarded(question, self.guard, limits, hidden=self.exercise.driver.__code__.co_filename)
-        if self.loading_error and "NameError" in reply.get("message", ""):
-            reply["message"] += f". A line that it depends on had failed: {self.loading_error}"
-        return reply
+        return guarded(question, self.guard, limits, hidden=self.exercise.driver.__code__.co_filename)
 
     def _proxy(self, callback: Callback) -> Callable[..., Any]:
         def proxy(*arguments: Any) -> Any:
@@ -93,14 +99,34 @@ def _attempt(action: Callable[[], Any], guard: Guard, limits: Limits, hidden: st
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        reply = fault(*(guard.verdict or _explain(error)), _frames(error, hidden))
+        reply = fault(*guard.verdict, _frames(error, hidden)) if guard.verdict else explained(error, hidden)
     if guard.verdict and "value" in reply:
         reply = fault(*guard.verdict)
     return reply | {"printed": printed.text}
 
 
-def fault(kind: str, message: str, frames: Sequence[Any] = ()) -> Reply:
-    return {"fault": kind, "message": message[:MAX_MESSAGE], "frames": list(frames), "printed": ""}
+def fault(kind: str, message: str, frames: Sequence[Any] = (), lack: str = "") -> Reply:
+    return {
+        "fault": kind,
+        "message": message[:MAX_MESSAGE],
+        "frames": list(frames),
+        "printed": "",
+        "lack": lack,
+    }
+
+
+def explained(error: BaseException, hidden: str = "") -> Reply:
+    return fault(*_explain(error), _frames(error, hidden), _lack(error) or _lack(error.__context__))
+
+
+def _lack(error: BaseException | None) -> str:
+    if isinstance(error, ImportError):
+        return PACKAGE
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return DISK
+    if isinstance(error, OSError) and "requested and" in str(error):  # how numpy says that the disk is full
+        return DISK
+    return FILE if isinstance(error, FileNotFoundError | PermissionError | EOFError | URLError) else ""
 
 
 @contextmanager
@@ -114,6 +140,27 @@ def swapped(namespace: dict[str, Any], pieces: Mapping[str, Any]) -> Iterator[No
         for name in pieces:
             namespace.pop(name, None)
         namespace.update(theirs)
+
+
+def home_of(answer: Any) -> dict[str, Any] | None:
+    """The globals of a function that the learner wrote."""
+    function = inspect.unwrap(answer) if callable(answer) else None
+    if inspect.isfunction(function) and is_learners(function.__code__.co_filename):
+        return function.__globals__
+    return None
+
+
+def equipped(answer: Any, pieces: Mapping[str, Any]) -> Any:
+    """The answer, made to see these globals whatever the notebook has under their names."""
+    if not pieces or (home := home_of(answer)) is None:
+        return answer
+
+    @wraps(answer)
+    def lent(*arguments: Any, **options: Any) -> Any:
+        with swapped(home, pieces):
+            return answer(*arguments, **options)
+
+    return lent
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from coursekit.core.files import MEGABYTE, kernel_cache
 from coursekit.core.parallel import PACKAGE
+from coursekit.grading.mirror import Files
 
 SCRATCH_BYTES = 300 * MEGABYTE
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
@@ -40,19 +41,23 @@ class Isolation:
     deadline: float = math.inf  # on the monotonic clock, for the whole submission
     lane: int = 0  # an opponent's is 1. It runs as another user, with its own allowance of processes
 
-    def launch(self, exercises: Path, files: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
+    def launch(self, exercises: Path, files: Files, scratch: Path) -> tuple[list[str], dict[str, str]]:
         """The command and the environment for a warm process."""
-        settings: dict[str, Any] = {"exercises": str(exercises.resolve()), "files": str(files.resolve())}
+        settings: dict[str, Any] = {"exercises": str(exercises.resolve()), "files": str(files.root.resolve())}
+        settings |= {"home": files.home.as_posix(), "scratch": str(scratch), "judge": os.getpid()}
         if self.kind == "none":
+            settings |= {"journal": files.journal and str(files.journal)}
             return [sys.executable, "-P", "-c", PROGRAM, json.dumps(settings)], os.environ | ENVIRONMENT
-        settings |= {"scratch": str(scratch), "cache": str(kernel_cache())}
+        settings |= {"cache": str(kernel_cache())}
         if os.geteuid() == 0:  # no limit on processes holds for root
             settings["uid"] = SPARE_UIDS[(os.getpid() + self.lane * len(SPARE_UIDS) // 2) % len(SPARE_UIDS)]
         jail = []
         if self.kind == "sandbox":
-            jail = self._bubblewrap(exercises.resolve().parent, files.resolve(), as_root="uid" in settings)
+            jail = self._bubblewrap(
+                exercises.resolve().parent, files.root.resolve(), as_root="uid" in settings
+            )
             settings |= {"exercises": f"/exercises/{exercises.name}", "files": "/files"}
-            settings |= {"scratch": "/tmp/scratch", "cache": "/cache"}
+            settings |= {"scratch": "/tmp/scratch", "cache": "/cache", "judge": None}
         search_path = os.pathsep.join(map(str, [PACKAGE.parent, *_site_packages()]))
         environment = ENVIRONMENT | {"PYTHONPATH": search_path, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
         python = [str(Path(sys.executable).resolve()), "-P", "-S", "-B", "-c", PROGRAM, json.dumps(settings)]

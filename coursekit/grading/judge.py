@@ -48,6 +48,7 @@ class Mark:
     exercise: Exercise
     results: tuple[Result, ...] = ()  # none if the exercise is not started
     lent: bool = True  # whether our versions stood in for the learner's earlier pieces
+    doubt: str = ""  # why it may deserve more, which a person should look into
 
     @property
     def score(self) -> float:
@@ -59,13 +60,23 @@ class Mark:
 
     @property
     def status(self) -> str:
+        if self.doubt:
+            return "needs_review"
         if not self.results:
             return "not_started"
         return "passed" if self.score == self.max_score else "partial" if self.score else "failed"
 
     @property
+    def faults(self) -> set[str]:
+        return {result.wrong.fault for result in self.results if result.wrong}
+
+    @property
     def timed_out(self) -> bool:
-        return any(result.wrong and result.wrong.fault in BY_A_CLOCK for result in self.results)
+        return not self.faults.isdisjoint(BY_A_CLOCK)
+
+    def doubted(self, why: str) -> "Mark":
+        """Full marks are never in doubt, and the first reason stands."""
+        return replace(self, doubt="" if self.score == self.max_score else self.doubt or why)
 
     @property
     def mistakes(self) -> list[str]:
@@ -83,7 +94,7 @@ class Questioner:
 
     def __init__(self, exercise: Exercise, transport: Transport) -> None:
         self.exercise, self.transport = exercise, transport
-        self.has_answered, self.printed = False, ""
+        self.has_answered, self.printed, self.doubt = False, "", ""
         self.borrowed: Wrong | None = None
 
     def __call__(self, *arguments: Any, lines: int = LINES, work: float = math.inf) -> Any:
@@ -96,6 +107,8 @@ class Questioner:
         if "value" in reply and not self.objection:
             self.has_answered = True
             return decode(reply["value"])
+        if reply.get("lack") or reply.get("fault") == "stalled":
+            self.doubt = ". ".join(filter(None, (reply["lack"], reply["message"])))
         wrong = self.objection or Wrong(reply["message"], self._diagnose(reply))
         wrong.fault, wrong.printed = reply.get("fault", "stopped"), self.printed
         wrong.frames = tuple(
@@ -136,7 +149,12 @@ def mark(exercise: Exercise, connect: Connect, seed: int = PUBLIC_SEED) -> Mark:
     first = _mark_once(exercise, connect, seed, lend=True)
     if not exercise.uses or first.status in ("passed", "not_started") or first.timed_out:
         return first
-    return max(first, _mark_once(exercise, connect, seed, lend=False), key=lambda mark: mark.score)
+    return better(first, _mark_once(exercise, connect, seed, lend=False))
+
+
+def better(first: Mark, second: Mark) -> Mark:
+    best = max(first, second, key=lambda mark: (mark.score, bool(mark.results)))
+    return best.doubted(first.doubt or second.doubt)
 
 
 def confirmed(public: Mark, connect: Connect, seed: int) -> Mark:
@@ -148,6 +166,7 @@ def confirmed(public: Mark, connect: Connect, seed: int) -> Mark:
         return public
     results = [Result(result.criterion) if result.score else result for result in public.results]
     last = max((i for i, result in enumerate(public.results) if result.score), default=0)
+    doubt = ""
     earned = replace(public.exercise, criteria=public.exercise.criteria[: last + 1])
     for draw in range(PRIVATE_DRAWS):
         if sum(result.score for result in results) == public.score:
@@ -156,9 +175,9 @@ def confirmed(public: Mark, connect: Connect, seed: int) -> Mark:
         for i, unseen in enumerate(private.results):
             if public.results[i].score and (unseen.credit or unseen.wrong):
                 results[i] = max(_upheld(public.results[i], unseen), results[i], key=lambda r: r.score)
-        if private.timed_out and draw:
-            break
-    return replace(public, results=tuple(results))
+        doubt = doubt or private.doubt
+    upheld = replace(public, results=tuple(results))
+    return upheld.doubted(doubt) if upheld.score < public.score else upheld
 
 
 def _upheld(seen: Result, unseen: Result) -> Result:
@@ -181,7 +200,7 @@ def mark_here(exercise: Exercise, answer: Any, namespace: dict[str, Any], seed: 
         with swapped(namespace, exercise.uses if lend else {}), same_luck():
             yield Host(exercise, answer).run
 
-    return mark(exercise, connect, seed)
+    return replace(mark(exercise, connect, seed), doubt="")  # this is the learner's own machine
 
 
 def _mark_once(exercise: Exercise, connect: Connect, seed: int, lend: bool) -> Mark:
@@ -199,7 +218,8 @@ def _mark_once(exercise: Exercise, connect: Connect, seed: int, lend: bool) -> M
             results.append(result)
             if answer.borrowed or fault in BY_A_CLOCK or (result.wrong and criterion.basic):
                 break
-    return Mark(exercise, (*results, *map(Result, exercise.criteria[len(results) :])), lend)
+    untried = map(Result, exercise.criteria[len(results) :])
+    return Mark(exercise, (*results, *untried), lend).doubted(answer.doubt)
 
 
 def _try(criterion: Criterion, answer: Questioner, rng: Random) -> Result:

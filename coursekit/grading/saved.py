@@ -1,89 +1,146 @@
-"""Marking saved code, with each exercise in a process of its own."""
+"""Giving a saved notebook the marks that its kernel gave."""
 
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import Cell, mentions_definition, statements, syntax_error
+from coursekit.grading.cells import Cell, Statement
+from coursekit.grading.doubts import doubts, explain, unfinished
 from coursekit.grading.exercise import Exercise, load_exercises
-from coursekit.grading.host import Reply, fault
 from coursekit.grading.isolation import HOW_TO_GET_IT, Isolation
-from coursekit.grading.judge import PUBLIC_SEED, Mark, Transport, mark
-from coursekit.grading.needs import Needs
-from coursekit.grading.pipe import CannotStart, Workshop
+from coursekit.grading.judge import PUBLIC_SEED, Mark, Transport, better, confirmed, mark
+from coursekit.grading.loader import Failure, Loader
+from coursekit.grading.mirror import Files
+from coursekit.grading.process import CannotStart, WarmProcess
+from coursekit.grading.program import Notebook, Program
+from coursekit.grading.shipped import shipped_with
+
+QUICK_SECONDS, PATIENT_SECONDS = 4, 120  # for each statement
+MAX_CHECKS = 25  # of one exercise, that are marked again
 
 
 class SavedWork:
-    """The code of one notebook or script, and the folder of files that it may read. Close it after use."""
+    """The code of one notebook or script, and the files that it may read.
 
-    def __init__(self, cells: Sequence[Cell], exercises: Path, folder: Path, isolation: Isolation) -> None:
-        self.cells, self.needs = cells, Needs(statements(cells))
-        self.workshop = Workshop(exercises, folder, isolation)
+    Each answer is marked at every call of `check` and at the end, and its best mark stands.
+    """
 
-    def mark(self, exercise: Exercise, seed: int) -> Mark:
-        """By name, as the notebook ends. If that falls short, as it stood where the student checked it.
+    def __init__(
+        self, cells: Sequence[Cell], exercises: Path, files: Files, isolation: Isolation, seed: int
+    ) -> None:
+        self.exercises, self.seed = load_exercises(exercises), seed
+        self.notebook = Notebook(cells, self.exercises, shipped_with(exercises))
+        self.load = partial(Loader, exercises=exercises, files=files, isolation=isolation)
+        self.public = {name: Mark(exercise) for name, exercise in self.exercises.items()}
+        self.best = dict(self.public)
+        self.failures: dict[Statement, Failure] = {}
+        self.on_step: Callable[[str], object] = lambda doing: None
 
-        The two differ when a later demonstration reuses a helper's name, or the answer has another name.
-        """
-        name = exercise.name
-        at_the_end = mark(exercise, partial(self._connect, exercise, self.needs), seed)
-        if (
-            at_the_end.status == "passed"
-            or at_the_end.timed_out
-            or not (checked := self.needs.checked_as(name))
-        ):
-            return at_the_end
-        place, expression = checked
-        alias = statements([Cell("check", f"{name} = {expression}")] if expression != name else [])
-        then = Needs([*self.needs.statements[:place], *alias])
-        if then.of(name) == self.needs.of(name):
-            return at_the_end
-        return max(
-            at_the_end, mark(exercise, partial(self._connect, exercise, then), seed), key=lambda m: m.score
+    def marks(self) -> list[Mark]:
+        """Most notebooks need one quick run. Slower ways are tried only if they could raise a mark."""
+        for exercise in self.exercises.values():
+            exercise.warm_up()
+        self._run(quick := self.notebook.as_written(QUICK_SECONDS, thorough=False))
+        patient = self.notebook.as_written(PATIENT_SECONDS, thorough=True)
+        slow = unfinished(self.failures, self._endless())
+        if self._may_rise() and (slow or patient.blocks != quick.blocks):
+            self._run(patient, hopeless=self._stopped() - set(slow))
+        settled = dict(self.failures)
+        if self._may_rise() and self._differs(as_run := self.notebook.as_run(PATIENT_SECONDS), patient):
+            self._run(as_run, hopeless=self._stopped())
+        return [self._with_doubts(name, settled | self.failures) for name in self.exercises]
+
+    def _may_rise(self) -> bool:
+        return any(m.results and m.score < m.max_score for m in self.public.values()) or any(
+            map(self._showed_more, self.exercises)
         )
 
-    def close(self) -> None:
-        self.workshop.close()
+    def _endless(self) -> set[str]:
+        stopped = (name for name, mark in self.best.items() if mark.faults & {"runaway", "timeout"})
+        return {name for name in stopped if not self._showed_more(name)}
 
-    def _connect(self, exercise: Exercise, needs: Needs, lend: bool) -> AbstractContextManager[Transport]:
-        if not needs.defines(exercise.name):
-            return nullcontext(lambda arguments, lines: self._why_missing(exercise.name))
-        return self.workshop.connect(exercise, needs.of(exercise.name, exercise.uses if lend else ()), lend)
+    def _differs(self, as_run: Program, as_written: Program) -> bool:
+        cut_short = any(statement in self.failures for block in as_run.blocks for statement in block[:-1])
+        return cut_short or [(s,) for block in as_run.blocks for s in block] != list(as_written.blocks)
 
-    def _why_missing(self, name: str) -> Reply:
-        """A syntax error in the cell that would have defined `name`, or else it is just not there."""
-        for cell in reversed(self.cells):
-            if mentions_definition(cell, name) and (error := syntax_error(cell)):
-                line = cell.first_line + (error.lineno or 1) - 1
-                place = [name, line, [[line, (error.text or "").rstrip()[:200]]]]
-                return fault("error", f"Python cannot read {cell.label}. SyntaxError: {error.msg}.", [place])
-        return fault("blank", "")
+    def _stopped(self) -> set[Statement]:
+        return {statement for statement, failure in self.failures.items() if failure.stopped}
+
+    def _run(self, program: Program, hopeless: Collection[Statement] = ()) -> None:
+        with closing(self.load(program)) as loader:
+            loader.impatience = dict.fromkeys(hopeless, QUICK_SECONDS)
+            self._mark_at_pauses(loader)
+        self.failures = loader.failures
+
+    def _mark_at_pauses(self, loader: Loader) -> None:
+        marked_after, checks = dict[str, int](), Counter[str]()
+        for pause in loader.pauses():
+            checks[pause.name] += 1
+            for name in self.exercises.keys() & {pause.name} if pause.name else self.exercises:
+                if pause.name and checks[name] > MAX_CHECKS:
+                    self.best[name] = self.best[name].doubted(f"It is checked over {MAX_CHECKS} times.")
+                elif self.best[name].status == "passed":
+                    loader.tell(self.public[name])
+                elif pause.name or marked_after.get(name) != pause.changes:
+                    marked_after[name] = pause.changes
+                    loader.tell(self._mark(loader, self.exercises[name]))
+            self.on_step(f"Running the notebook, with {loader.program.seconds:g} s for each statement")
+            if all(mark.status == "passed" for mark in self.best.values()):
+                return
+
+    def _mark(self, loader: Loader, exercise: Exercise) -> Mark:
+        name, connect = exercise.name, partial(self._connect, loader, exercise)
+        self.on_step(f"Marking {name}")
+        public, best = mark(exercise, connect), self.best[name]
+        self.public[name] = better(self.public[name], public)
+        if public.score > best.score or not best.results:
+            self.best[name] = better(best, confirmed(public, connect, self.seed))
+        else:
+            self.best[name] = best.doubted(public.doubt)
+        return public
+
+    @contextmanager
+    def _connect(self, loader: Loader, exercise: Exercise, lend: bool) -> Iterator[Transport]:
+        with loader.connect(exercise, lend) as ask:
+            yield lambda *question: explain(
+                ask(*question), exercise.name, self.notebook.cells, loader.failures
+            )
+
+    def _showed_more(self, name: str) -> float:
+        """The mark in the notebook's saved output, if its code has not earned as much here."""
+        shown = (score for cell in self.notebook.cells for checked, score in cell.shown if checked == name)
+        most = max((score for score in shown if score <= self.exercises[name].points), default=0)
+        return most if most > self.public[name].score else 0
+
+    def _with_doubts(self, name: str, failures: dict[Statement, Failure]) -> Mark:
+        best = self.best[name]
+        if self.public[name].status == "passed":
+            return best
+        best = best.doubted(next(doubts(best, self.notebook.cells, failures, self._endless()), ""))
+        if shown := self._showed_more(name):
+            why = "Its kernel may have held something that is no longer in the file"
+            return best.doubted(f"The saved notebook shows a mark of {shown:g}. {why}.")
+        return best
 
 
-def mark_cells(
-    cells: Sequence[Cell], exercises: Path, folder: Path, seed: int = PUBLIC_SEED
-) -> Iterator[Mark]:
-    """A mark for each exercise in the file `exercises`. The code runs unconfined, in `folder`."""
-    with closing(SavedWork(cells, exercises, folder, Isolation())) as work:
-        for exercise in load_exercises(exercises).values():
-            yield work.mark(exercise, seed)
+def mark_cells(cells: Sequence[Cell], exercises: Path, folder: Path, seed: int = PUBLIC_SEED) -> list[Mark]:
+    """A mark for each exercise in the file `exercises`. The code runs unconfined, in a copy of `folder`."""
+    return SavedWork(cells, exercises, Files.around(folder, cells), Isolation(), seed).marks()
 
 
 def require_working(isolation: Isolation, exercises: Path) -> None:
     """Start a worker once, so that a missing sandbox is one refusal rather than a class to review."""
     if isolation.kind == "sandbox" and not (sys.platform == "linux" and shutil.which("bwrap")):
         raise InputError(HOW_TO_GET_IT)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Workshop(exercises, Path(folder), isolation)) as shop,
-    ):
+    with tempfile.TemporaryDirectory() as folder:
         try:
-            shop.start()
+            WarmProcess(exercises, Files(Path(folder)), isolation).close()
         except CannotStart as error:
             advice = HOW_TO_GET_IT if isolation.kind == "sandbox" else ""
             raise InputError(f"No worker could be started ({error}).\n{advice}".strip()) from error

@@ -1,6 +1,6 @@
-"""The warm process: it imports once, then forks a worker for each exercise of one submission.
+"""The process that runs one submission: it imports the library, takes up its limits, and then serves.
 
-It runs inside the sandbox and knows nothing secret. Where there is no fork, it is its own worker.
+It runs inside the sandbox and knows nothing secret. Where there is fork, a parent stays behind to clear up.
 """
 
 import contextlib
@@ -9,60 +9,77 @@ import os
 import shutil
 import signal
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from coursekit.core.files import MEGABYTE
+from coursekit.core.parallel import when_gone
 from coursekit.grading.exercise import load_exercises
-from coursekit.grading.worker import serve
+from coursekit.grading.mirror import Files, mirror, protect, read_folder, write_folder
+from coursekit.grading.worker import Worker
 
 MAX_PROCESSES, MAX_OPEN_FILES, MAX_FILE_BYTES = 16, 64, 100 * MEGABYTE
-JUDGE_IS_GONE = 3
+
+Settings = dict[
+    str, Any
+]  # `exercises`, `files`, `home`, `scratch` and `judge`; if confined, `cache` and `uid`
 
 
 def main() -> None:
-    """The one argument is JSON: `exercises`, `files`, and for confinement `scratch`, `uid` and `cache`."""
-    settings = json.loads(sys.argv[1])
+    settings: Settings = json.loads(sys.argv[1])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    child = os.fork() if hasattr(os, "fork") else None
+    if child != 0 and settings["judge"]:  # a sandbox ends with its judge anyway
+        when_gone(settings["judge"], partial(_clear_up, settings))
+    if child:
+        while os.wait()[0] != child:
+            pass
+        _clear_up(settings)
+    _serve(settings)
+
+
+def _serve(settings: Settings) -> NoReturn:
+    scratch, is_confined = Path(settings["scratch"]).resolve(), "cache" in settings
+    if is_confined:
+        _link_cache(settings["cache"], scratch / "cache", settings.get("uid"))
     exercises = load_exercises(lesson := Path(settings["exercises"]))
-    attachments = read_folder(Path(settings["files"])) if "scratch" in settings else {}
-    if "scratch" in settings:
-        _link_cache(settings["cache"], Path(tempfile.mkdtemp(dir=settings["scratch"])))
     for exercise in exercises.values():
         exercise.warm_up()
     # Move the pipe away from the standard streams, where the learner's code could disturb it.
     questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that, as the sandbox's first process, it is deaf to it
-    while hasattr(os, "fork") and (worker := os.fork()):
-        _, status = os.waitpid(worker, 0)
-        _kill_leftovers(settings)
-        if status:
-            return
-    if "scratch" in settings:
-        _confine(settings, attachments)
-    else:
-        os.chdir(settings["files"])
-    sys.path.append(str(Path.cwd()))  # for modules beside the notebook, as in a kernel
+    files = Files(Path(settings["files"]), Path(settings["home"]), settings.get("journal"))
+    _move_in(settings, files, scratch)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    os._exit(0 if serve(lesson, exercises, questions, replies) else JUDGE_IS_GONE)
+    Worker(lesson, exercises, questions, replies, partial(_kill_others, settings)).serve()
+    os._exit(0)
 
 
-def read_folder(folder: Path) -> dict[Path, bytes]:
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".ipynb")
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+def _move_in(settings: Settings, files: Files, scratch: Path) -> None:
+    """Work in a copy of the student's files."""
+    copy = scratch / "files" / files.root.name
+    if "cache" in settings:
+        attachments = read_folder(files.root)
+        _confine(settings)
+        os.environ["HOME"] = str(scratch)
+        (copy / files.home).mkdir(parents=True)
+        write_folder(copy, attachments)
+    else:
+        mirror(files, copy)
+        protect(files, copy, scratch)
+    os.environ.update(TMPDIR=str(scratch), IPYTHONDIR=str(scratch / "ipython"))
+    os.chdir(copy / files.home)
+    sys.path.append("")  # for modules beside the notebook, as in a kernel
 
 
-def _confine(settings: dict[str, Any], attachments: dict[Path, bytes]) -> None:
-    """Give up privileges, accept limits, and move into a fresh copy of the student's files."""
+def _confine(settings: Settings) -> None:
+    """Give up privileges, and accept limits."""
     import resource
 
     _become(settings.get("uid"))
-    for needed in (
-        os.__file__,
-        __file__,
-    ):  # otherwise every import would fail, and look like the student's fault
+    for needed in (os.__file__, __file__):  # or every import would fail, and look like the student's fault
         if not os.access(needed, os.R_OK):
             sys.exit(f"{needed} must be readable by every user")
     limits = {
@@ -73,43 +90,45 @@ def _confine(settings: dict[str, Any], attachments: dict[Path, bytes]) -> None:
     }
     for kind, limit in limits.items():
         resource.setrlimit(kind, (limit, limit))
-    for leftover in Path(settings["scratch"]).iterdir():  # of the previous exercise
-        shutil.rmtree(leftover, ignore_errors=True)
-        with contextlib.suppress(OSError):
-            leftover.unlink()
-    home = Path(tempfile.mkdtemp(dir=settings["scratch"]))
-    os.environ.update(HOME=str(home), TMPDIR=str(home))
-    os.chdir(home)
-    for path, content in attachments.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    attachments.clear()
-    _link_cache(settings["cache"], home)
 
 
-def _link_cache(cache: str, home: Path) -> None:
+def _link_cache(cache: str, folder: Path, uid: int | None) -> None:
     """numba will not read a cache that it cannot write to, so it gets links to the read-only one."""
-    os.environ["COURSEKIT_CACHE"] = str(home / ".cache")
+    os.environ["COURSEKIT_CACHE"] = str(folder)
     with contextlib.suppress(OSError):
-        shutil.copytree(cache, home / ".cache" / "kernels", copy_function=os.symlink)
+        shutil.copytree(cache, folder / "kernels", copy_function=os.symlink)
+    if uid is not None:  # who may load more kernels later
+        os.umask(0)
+        for inner, _, _ in os.walk(folder):
+            Path(inner).chmod(0o777)
 
 
 def _become(uid: int | None) -> None:
-    if uid is not None:
+    if uid is not None and os.getuid() != uid:
         os.setgroups([])
         os.setgid(uid)
         os.setuid(uid)
 
 
-def _kill_leftovers(settings: dict[str, Any]) -> None:
-    """End whatever the worker started. A signal to -1 reaches only the sandbox, or only that user."""
-    if os.getpid() == 1 or "uid" in settings:
-        if not os.fork():
-            try:
-                _become(settings.get("uid"))
-                os.kill(-1, signal.SIGKILL)
-            finally:
-                os._exit(0)
-        with contextlib.suppress(ChildProcessError):
-            while True:
-                os.wait()
+def _kill_others(settings: Settings) -> None:
+    """End what the student's code started. A signal to -1 reaches only the sandbox, or only that user."""
+    if "uid" in settings or settings["judge"] is None:
+        _become(settings.get("uid"))
+        with contextlib.suppress(OSError):
+            os.kill(-1, signal.SIGKILL)
+
+
+def _clear_up(settings: Settings) -> NoReturn:
+    try:
+        if settings["judge"]:
+            import psutil
+
+            for process in psutil.Process().children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+            shutil.rmtree(settings["scratch"], ignore_errors=True)
+        _kill_others(settings)
+        if hasattr(os, "killpg"):
+            os.killpg(0, signal.SIGKILL)  # the judge gave this process a group of its own
+    finally:
+        os._exit(0)

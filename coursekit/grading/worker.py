@@ -1,126 +1,179 @@
-"""The far end of the pipe: a process that loads one answer and replies to questions about it.
+"""The far end of the pipe: it runs a submission's statements, and forks to answer for each exercise.
 
-Messages are lines of JSON. The first names the exercise and carries the learner's statements.
+Messages are lines of JSON. The judge's orders are:
+
+    quote   a cell's text, for tracebacks
+    run     one statement. The reply is `ran`, or first `checked` for each call of `check` in it
+    answer  serve questions about one exercise, until an empty line
+    resume  go on from a call of `check`, which returns this mark
 """
 
-import __future__
-
 import json
-import linecache
+import os
+import signal
 import sys
-import tempfile
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import threading
+import traceback
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from typing import IO, Any
 
-from coursekit.grading.borrowing import THE_WHOLE_LIBRARY, Forbidden
 from coursekit.grading.earlier import earlier_piece
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.guard import Guard
-from coursekit.grading.host import Host, Reply, fault, guarded, same_luck
+from coursekit.grading.host import Host, equipped, explained, home_of, same_luck, swapped
+from coursekit.grading.shell import Shell
 
 READY = {"ready": True}
-LOAD_LINES = 30_000_000  # per top-level statement, which may be building a table
-RECURSION_LIMIT = 3000  # as in a notebook
+DONE = 77  # the exit code of a fork that has answered, which the learner's own `exit` is unlikely to give
+UNATTENDED = (
+    "COURSEKIT_UNATTENDED"  # in the environment, so that what only shows something can return at once
+)
 
 
-class Inert(SimpleNamespace):
-    """Stands in for IPython and for `check`: calling it, or any method that it lacks, does nothing."""
+class Checks:
+    """What `check` is here. There is no saved progress, so `mine` knows only this notebook."""
 
-    def __call__(self, *arguments: Any, **options: Any) -> None:
-        pass
+    def __init__(self, worker: "Worker") -> None:
+        self._worker, self._mine = worker, dict[str, Any]()
 
-    def __getattr__(self, name: str) -> Any:
-        return self
+    def __call__(self, name: str, answer: Any) -> Any:
+        if (exercise := self._worker.exercises.get(name)) is None:  # as in a tournament, which marks nothing
+            return SimpleNamespace(score=0, max_score=0, status="not_started")
+        mark = SimpleNamespace(**self._worker.pause(name, answer))
+        if mark.status == "passed":
+            self._mine[name] = equipped(answer, exercise.uses if mark.lent else {})
+        self._mine.setdefault(name, exercise.library)
+        return mark
+
+    def mine(self, name: str) -> Any:
+        worker = self._worker
+        if (found := self._mine.get(name, worker.shell.namespace.get(name))) is not None:
+            return found
+        if name in worker.exercises:
+            return worker.exercises[name].library
+        lent = {
+            name: piece for exercise in worker.exercises.values() for name, piece in exercise.uses.items()
+        }
+        return lent.get(name) or earlier_piece(worker.lesson, name)
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        """The rest only show things."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return lambda *arguments: None
 
 
-def load(
-    lesson: Path, exercises: Mapping[str, Exercise], name: str, statements: Sequence[Any], lend: bool
-) -> Host | Reply:
-    """Run the statements, each [file, line, source]. If they yield no answer, say why."""
-    module = sys.modules["__main__"] = ModuleType("__main__")
-    namespace = vars(module)
-    exercise = exercises[name]
-    pieces = exercise.uses if lend else {}
-    ours = {name: other.library for name, other in exercises.items()} | dict(exercise.uses)
-
-    def mine(name: str) -> Any:
-        """There is no saved progress to look in here. The notebook's own definition is the nearest thing."""
-        if name in namespace or name in ours:
-            return namespace.get(name) or ours[name]
-        return earlier_piece(lesson, name)
-
-    check = Inert(mine=mine)
-    vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
-    namespace.update(display=print, get_ipython=lambda: Inert(run_cell_magic=_run_cell_magic))
-    _remember_sources(statements)
-    flags, failure = 0, None
-    for file, line, source in statements:
-        if source.startswith("from __future__") and "annotations" in source:
-            flags = __future__.annotations.compiler_flag
-        namespace.update(pieces)
-        reply = guarded(  # top-level code may use the whole library, as it may in a notebook
-            partial(_execute, "\n" * (line - 1) + source, file, flags, namespace),
-            Guard(Forbidden("", None, [THE_WHOLE_LIBRARY])),
-            (LOAD_LINES, float("inf")),
+class Worker:
+    def __init__(
+        self,
+        lesson: Path,
+        exercises: Mapping[str, Exercise],
+        orders: IO[bytes],
+        replies: IO[bytes],
+        tidy: Callable[[], None],
+    ) -> None:
+        self.lesson, self.exercises, self.orders, self.replies, self.tidy = (
+            lesson,
+            exercises,
+            orders,
+            replies,
+            tidy,
         )
-        failure = failure or (reply if "fault" in reply else None)
-    namespace.update(pieces)
-    if exercise.name not in namespace:
-        return failure or fault("blank", "")
-    host = Host(exercise, namespace[exercise.name], failure["message"] if failure else "")
-    return host
+        self.pid, self.is_running = os.getpid(), False
+        self.shell = Shell(check=(check := Checks(self)))
+        vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
+        os.environ[UNATTENDED] = "1"
+        signal.signal(signal.SIGINT, self._interrupt)
+
+    def serve(self) -> None:
+        self._send(READY)
+        with same_luck():
+            self._obey({})
+
+    def pause(self, name: str, answer: Any) -> dict[str, Any]:
+        """Let the judge mark an answer now, just as the kernel did."""
+        if not self.is_running or os.getpid() != self.pid or threading.current_thread().name != "MainThread":
+            return {"score": 0, "max_score": self.exercises[name].points, "status": "not_started"}
+        self.is_running = False
+        self._send({"checked": name})
+        mark = self._obey({name: answer})
+        self.is_running = True
+        return mark
+
+    def _obey(self, checked: Mapping[str, Any]) -> dict[str, Any]:
+        while line := self.orders.readline():
+            match json.loads(line):
+                case {"quote": cell}:
+                    self.shell.quote(*cell)
+                case {"run": statement, "needs": name}:
+                    self._send(self._run(statement, name))
+                case {"answer": name, "lend": lend}:
+                    answer = checked.get(name, self.shell.namespace.get(name))
+                    self._apart(partial(self._answer, self.exercises[name], answer, lend))
+                    self._send(READY)
+                case {"resume": mark}:
+                    return dict(mark)
+        os._exit(0)
+
+    def _run(self, statement: tuple[str, int, str], needs: str | None) -> dict[str, Any]:
+        """A second try waits until the name that it `needs` is there."""
+        if needs and needs not in self.shell.namespace:
+            return {"ran": False}
+        try:
+            try:
+                self.is_running = True
+                self.shell.run(*statement)
+            finally:
+                self.is_running = False
+                if os.getpid() != self.pid:  # the statement forked
+                    os._exit(0)
+        except BaseException as error:
+            name = error.name if isinstance(error, NameError) else None
+            return {"ran": True, "failure": explained(error), "needs": name, "inside": _functions(error)}
+        return {"ran": True}
+
+    def _interrupt(self, *_: Any) -> None:
+        """The judge's stop button."""
+        if self.is_running:
+            raise KeyboardInterrupt
+
+    def _apart(self, action: Callable[[], None]) -> None:
+        """In a fork, so that it changes nothing here. A fork has no other threads, so it may not serve."""
+        helpers = (t for t in threading.enumerate()[1:] if not type(t).__module__.startswith("tqdm"))
+        if not hasattr(os, "fork") or any(helpers):
+            action()
+        elif child := os.fork():
+            if os.waitpid(child, 0)[1] != DONE << 8:
+                os._exit(1)
+            self.tidy()
+        else:
+            try:
+                action()
+                os._exit(DONE)
+            finally:
+                os._exit(1)
+
+    def _answer(self, exercise: Exercise, answer: Any, lend: bool) -> None:
+        host, home = Host(exercise, answer), home_of(answer) or self.shell.namespace
+        self._send(READY)
+        with swapped(home, exercise.uses if lend else {}), same_luck():
+            while line := self.orders.readline().strip():
+                question = json.loads(line)
+                arguments = question["arguments"]
+                for position in question["callbacks"]:
+                    arguments[position] = partial(self._call_judge, position)
+                self._send(host.run(arguments, question["limits"]))
+
+    def _call_judge(self, position: int, arguments: Any) -> Any:
+        self._send({"call": position, "arguments": arguments})
+        return json.loads(self.orders.readline())
+
+    def _send(self, message: Any) -> None:
+        self.replies.write(json.dumps(message).encode() + b"\n")
+        self.replies.flush()
 
 
-def _run_cell_magic(magic: str, line: str, body: str) -> None:
-    """A module that the notebook writes can be imported. It goes elsewhere, to overwrite nothing."""
-    if magic == "writefile" and line.strip().endswith(".py"):
-        sys.path.insert(0, tempfile.mkdtemp())
-        Path(sys.path[0], Path(line.split()[-1]).name).write_text(body, encoding="utf-8")
-
-
-def _execute(source: str, file: str, flags: int, namespace: dict[str, Any]) -> None:
-    exec(compile(source, file, "exec", flags), namespace)
-
-
-def _remember_sources(statements: Sequence[Any]) -> None:
-    """Let tracebacks quote the learner's lines."""
-    files: dict[str, list[str]] = defaultdict(list)
-    for file, line, source in statements:
-        lines = files[file]
-        lines += ["\n"] * (line - 1 - len(lines))
-        lines[line - 1 :] = [text + "\n" for text in source.split("\n")]
-    for file, lines in files.items():
-        linecache.cache[file] = (0, None, lines, file)
-
-
-def serve(lesson: Path, exercises: Mapping[str, Exercise], questions: IO[bytes], replies: IO[bytes]) -> bool:
-    """Answer for one exercise, until an empty line. False if the judge has gone instead."""
-
-    def send(message: Any) -> None:
-        replies.write(json.dumps(message).encode() + b"\n")
-        replies.flush()
-
-    def call_judge(position: int, arguments: Any) -> Any:
-        send({"call": position, "arguments": arguments})
-        return json.loads(questions.readline())
-
-    send(READY)
-    if not (first := questions.readline()):
-        return False
-    setup = json.loads(first)
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    send(READY)
-    with same_luck():
-        host = load(lesson, exercises, setup["name"], setup["statements"], setup["lend"])
-    with same_luck():
-        while line := questions.readline().strip():
-            question = json.loads(line)
-            arguments = question["arguments"]
-            for position in question["callbacks"]:
-                arguments[position] = partial(call_judge, position)
-            send(host.run(arguments, question["lines"]) if isinstance(host, Host) else host)
-    return True
+def _functions(error: BaseException) -> list[str]:
+    return sorted({frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)})

@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 
 import coursekit
 from coursekit.core.errors import InputError
+from tests.grading.classroom.work import put
 from tests.support import answer_source, edited, run_source
 
 SETUP = 'import coursekit\ncheck = coursekit.lesson("{}")'
@@ -17,8 +18,10 @@ SETUP = 'import coursekit\ncheck = coursekit.lesson("{}")'
 def notebook(my_course):
     def run(number, *sources):
         cells = [nbformat.v4.new_code_cell(source) for source in (SETUP.format(number), *sources)]
-        NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute(cwd=my_course / "notebooks")
-        return "\n".join(out.get("text") or out.data["text/plain"] for cell in cells for out in cell.outputs)
+        client = NotebookClient(nbformat.v4.new_notebook(cells=cells), allow_errors=True)
+        client.execute(cwd=my_course / "notebooks")
+        outputs = (out for cell in cells for out in cell.outputs)
+        return "\n".join(out.get("text") or out.get("ename") or out.data["text/plain"] for out in outputs)
 
     return run
 
@@ -48,6 +51,60 @@ def test_a_later_lesson_runs_the_last_passing_version_with_its_helpers(notebook)
     assert "Running your `astar`.\nit is mine\n\n5" in later
     assert "library's `breadth_first`" in later
     assert "A tour of Romania: 11 / 22" in later
+
+
+TABLE = "{(1, 0): 'right', (-1, 0): 'left', (0, 1): 'down', (0, -1): 'up'}"
+LOOKUP = """
+def towards(me, gem):
+    dx, dy = gem[0] - me[0], gem[1] - me[1]
+    return words[((dx > 0) - (dx < 0), 0) if dx else (0, (dy > 0) - (dy < 0))]
+"""
+KEPT = {
+    "a table from map": f"words = {{}}\nlist(map(lambda pair: words.update([pair]), {TABLE}.items()))",
+    "a trained object": f"""
+import numpy as np
+from collections import defaultdict
+from dataclasses import dataclass, field
+@dataclass
+class Words:
+    known: dict = field(default_factory=lambda: defaultdict(list))
+    def __getitem__(self, key): return self.known[key][int(self.weights[1])]
+words = Words()
+words.weights = np.array([np.inf, 0])
+for key, word in {TABLE}.items(): words.known[key].append(word)
+open("trained", "a").write("once")
+""",
+    "a closure": f"def make(t): return type('T', (), {{'__getitem__': lambda _, k: t[k]}})()\nwords = make({TABLE})",
+}
+
+
+@pytest.mark.parametrize("making", KEPT.values(), ids=KEPT)
+def test_mine_is_the_answer_that_passed_whatever_came_before_or_after(making, notebook, my_course):
+    use = "check.mine('towards')((0, 0), (0, 3))"
+    failed = "1 / 0\ndef towards(me, gem): return 'up'\nwords = None"
+    checked = "check('towards', towards)"
+    now = notebook("00", making, LOOKUP, failed, checked, "words = None", use)
+    assert now.endswith("Running your `towards`.\n'down'")
+    assert notebook("01", use).endswith("Running your `towards`.\n'down'")
+    assert [path.read_text() for path in my_course.glob("*/trained")] in ([], ["once"])
+
+
+def test_an_answer_that_cannot_be_kept_runs_here_and_replaces_nothing(notebook):
+    use = "check.mine('towards')((0, 0), (0, 3))"
+    notebook("00", f"words = {TABLE}", LOOKUP, "check('towards', towards)")
+    locked = f"import threading\nwords = {{}}\nwords.update({TABLE}, lock=threading.Lock())"
+    chatty = LOOKUP.replace("    return", "    print('new')\n    return")
+    now = notebook("00", locked, chatty, "check('towards', towards)", "words = None", use)
+    assert "only this kernel" in now and now.endswith("new\n\n'down'")
+    assert notebook("01", use).endswith("Running your `towards`.\n'down'")
+
+
+def test_a_released_answer_that_was_kept_without_its_table_is_not_run(my_course, monkeypatch, capsys):
+    monkeypatch.chdir(my_course)
+    stored = {"format": "coursekit progress", "version": 1, "score": 2, "source": "words = {}" + LOOKUP}
+    put(my_course, {".coursekit/progress/00/towards.json": json.dumps(stored)})
+    assert coursekit.lesson(0).mine("towards")((0, 0), (0, 3)) == "down"
+    assert "Check it again" in capsys.readouterr().out
 
 
 def test_hints_solutions_and_misnamed_answers(notebook, my_course):

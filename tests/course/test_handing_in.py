@@ -63,12 +63,71 @@ def test_submit_packs_what_the_answers_need_and_the_grader_reads_it(homework, tm
     )
 
 
-def test_submit_notices_a_file_that_it_could_not_see(homework):
+def test_submit_finds_a_file_whose_name_is_worked_out(homework):
     path, cells = homework
-    write_notebook(path, *cells[:-1], cells[-1].replace('"down"', "open('down' + '.txt').read()"))
+    write_notebook(path, cells[0], cells[-1].replace('"down"', "open('down' + '.txt').read()"))
+    packed = coursekit_json("submit", path)
+    assert packed["score"] == 2 and "down.txt" in packed["files"] and "diary.txt" not in packed["files"]
+
+
+def test_submit_writes_nothing_if_the_packed_copy_would_lose_marks(homework):
+    path, cells = homework
+    path.with_name("down.txt").rename(path.with_name(".down"))  # the grader ignores hidden files
+    write_notebook(path, cells[0], cells[-1].replace('"down"', "open('.down').read()"))
     refused = coursekit("submit", path)
     assert refused.returncode == 2 and "--include" in refused.stderr and not path.with_suffix(".zip").exists()
-    assert coursekit_json("submit", path, "--include", path.with_name("down.txt"))["score"] == 2
+
+
+def test_include_takes_paths_as_they_were_typed(tmp_path):
+    put(tmp_path, {"notebooks/beside.txt": "", "notebooks/runs/7.txt": "up", "above.txt": "down"})
+    (tmp_path / "notebooks" / "best.txt").symlink_to("runs/7.txt")
+    source = answer_source("towards").replace('"down"', "open('../above.txt').read()")
+    write_notebook(tmp_path / "notebooks" / "00.ipynb", source.replace('"up"', "open('best.txt').read()"))
+    typed = ["--include", "beside.txt", "--include", "notebooks/best.txt", "--include", "./above.txt"]
+    packed = coursekit_json("submit", "notebooks/00.ipynb", *typed, cwd=tmp_path)
+    assert packed["files"] == [
+        "above.txt",
+        "notebooks/00.ipynb",
+        "notebooks/beside.txt",
+        "notebooks/best.txt",
+    ]
+    put(tmp_path, {"inbox/ada.zip": Path(packed["zip"]).read_bytes()})
+    report = grade_class(tmp_path / "inbox", "00", tmp_path / "out", trust=not shutil.which("bwrap"))
+    assert report.grades[0].score == packed["score"] == 2
+    assert "no such file" in coursekit("submit", "notebooks/00.ipynb", "--include", "x", cwd=tmp_path).stderr
+
+
+def test_submit_packs_all_that_a_tournament_entry_needs(tmp_path):
+    entry = "import helm\ndef racing_agent(seen):\n    return helm.STRAIGHT, int(open('pa' + 'ce').read())"
+    put(tmp_path, {"entry.py": entry, "helm.py": "STRAIGHT = 0", "pace": "5", "diary.txt": "private"})
+    assert coursekit_json("submit", tmp_path / "entry.py")["files"] == ["entry.py", "helm.py", "pace"]
+
+
+@pytest.mark.parametrize("command", ["check", "submit"])
+def test_marking_changes_none_of_the_learners_files(command, tmp_path):
+    work = tmp_path / "course" / "notebooks"
+    put(work, {"weights.txt": "5000", "old.txt": "", "helper.py": "", ".hidden/log": "", "../above.txt": "1"})
+    meddling = [
+        "import helper, os, pathlib, shutil, sqlite3",
+        "open('weights.txt', 'w').write('100')",
+        f"open({str(work / 'weights.txt')!r}, 'a').write('0')",
+        f"os.remove({str(work / 'old.txt')!r})",
+        "os.rename('old.txt', 'new.txt')",
+        "pathlib.Path('.hidden/log').write_text('x')",
+        "pathlib.Path('../above.txt').write_text('2')",
+        "%%writefile helper.py\nchanged = True",
+        "!echo 7 > helper.py",
+        "sqlite3.connect('games.db').execute('create table t (x)')",
+        "def towards(me, gem):\n    open('weights.txt', 'w').close()\n    return 'up'",
+    ]
+    path = write_notebook(work / "00_welcome.ipynb", *meddling)
+
+    def contents():
+        return {p: p.read_bytes() for p in tmp_path.rglob("*") if p.is_file() and p.suffix != ".zip"}
+
+    before = contents()
+    assert coursekit_json(command, path)["exercises"][0]["status"] == "failed"
+    assert contents() == before
 
 
 def test_the_autograder_zip_keeps_its_seed_and_has_no_solutions(tmp_path):

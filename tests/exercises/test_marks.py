@@ -1,6 +1,5 @@
 """Every exercise of every lesson, against right, blank, mistaken and senseless answers."""
 
-from contextlib import closing
 from importlib import import_module
 from textwrap import dedent
 
@@ -8,8 +7,7 @@ import pytest
 
 from coursekit.grading.cells import numbered
 from coursekit.grading.feedback import as_html, as_text
-from coursekit.grading.isolation import Isolation
-from coursekit.grading.saved import SavedWork, mark_cells
+from coursekit.grading.saved import mark_cells
 from tests.support import COURSE, answer_source, exercise_named, mark_source
 
 ANSWERS = [import_module(f"tests.exercises.answers_{lesson.number}") for lesson in COURSE.lessons]
@@ -86,8 +84,8 @@ def test_feedback_is_the_same_in_process_and_through_a_pipe(lesson, pick, tmp_pa
     source = "\n".join(
         dedent(WRONG[name][pick][1] if name in WRONG else RIGHT[name][0]) for name in lesson.exercises
     )
-    for piped in mark_cells(numbered([source]), lesson.file("exercises"), tmp_path, seed=7):
-        assert as_text(piped) == as_text(mark_source(piped.exercise.name, source, seed=7))
+    for piped in mark_cells(numbered([source]), lesson.file("exercises"), tmp_path):
+        assert as_text(piped) == as_text(mark_source(piped.exercise.name, source))
 
 
 def test_an_answer_may_fetch_an_earlier_lessons_search(tmp_path):
@@ -102,8 +100,7 @@ def test_an_answer_may_fetch_an_earlier_lessons_search(tmp_path):
     """
     cells = numbered([answer_source("speedrun").replace("def speedrun", "def by_hand"), dedent(source)])
     lesson, exercise = exercise_named("speedrun")
-    with closing(SavedWork(cells, lesson.file("exercises"), tmp_path, Isolation())) as work:
-        mark = work.mark(exercise, seed=0)
+    [mark] = [m for m in mark_cells(cells, lesson.file("exercises"), tmp_path) if m.exercise is exercise]
     assert mark.status == "passed", as_text(mark)
 
 

@@ -1,16 +1,16 @@
-"""Finding an answer, and only what it needs, in notebooks as people write them."""
+"""Finding an answer in notebooks as people write them."""
 
 from pathlib import Path
-from textwrap import dedent
 
 import pytest
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import numbered, read_cells, statements
+from coursekit.grading.cells import numbered, read_cells
 from coursekit.grading.feedback import as_text
-from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.program import Notebook
 from coursekit.grading.saved import mark_cells
-from tests.support import COURSE
+from coursekit.grading.shipped import shipped_with
+from tests.support import COURSE, lesson_code
 
 TOYS = Path(__file__).with_name("toy_exercises.py")
 PLAIN = "def double(n): return 2 * n"
@@ -90,6 +90,34 @@ NOTEBOOKS = {
     "another name": ["def mine(n): return 2 * n", "check('double', mine)"],
     "the stub left below": [PLAIN, "def double(n):\n    raise NotImplementedError"],
     "an indented cell": ["    def double(n):\n        return 2 * n"],
+    "a table through a lambda": [
+        "TABLE = {}\nteach = lambda n: TABLE.update({n: 2 * n})",
+        "teach(1), teach(-4)",
+        LOOKUP,
+    ],
+    "a table through a callback": [
+        "import timeit\nTABLE = {}\ndef build(): TABLE.update({1: 2, -4: -8})",
+        "print(timeit.timeit(build, number=1))",
+        LOOKUP,
+    ],
+    "a missing package beside a needed one": [
+        "import no_such_package, operator",
+        "def double(n): return operator.mul(n, 2)",
+    ],
+    "an error that saved the table": ["TABLE = {1: 2, -4: -8}", "1 / 0\nTABLE.clear()", LOOKUP],
+    "a wrong experiment after the check": [PLAIN, "check('double', double)", "def double(n): return 0"],
+    "a search with the check in it": [
+        "for k in range(4):\n    if check('double', lambda n: k * n).score == 2:\n        break",
+        "double = lambda n, k=k: k * n",
+    ],
+    "top-level await": ["import asyncio\nk = await asyncio.sleep(0, 2)", "def double(n): return k * n"],
+    "a thread that serves the answer": [
+        "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int)",
+        "def double(n): return pool.submit(lambda: 2 * n).result()",
+    ],
+    "a script that is run": ["%%writefile more.py\nk = 2", "run more.py", "def double(n): return k * n"],
+    "an install": ["!pip install nothing\n%pip install nothing", PLAIN],
+    "a crash between the table and the answer": ["TABLE = {1: 2, -4: -8}", "import os; os.abort()", LOOKUP],
     "deep recursion": [
         "import sys\nsys.setrecursionlimit(9000)",
         "def double(n, d=5000): return double(n, d - 1) if d else 2 * n",
@@ -98,7 +126,7 @@ NOTEBOOKS = {
 
 
 def mark(cells, folder):
-    return next(mark_cells(cells, TOYS, folder))
+    return mark_cells(cells, TOYS, folder)[0]
 
 
 @pytest.mark.parametrize("cells", NOTEBOOKS.values(), ids=NOTEBOOKS)
@@ -107,33 +135,31 @@ def test_full_marks(cells, tmp_path):
     assert result.status == "passed", as_text(result)
 
 
-def test_a_wrong_last_definition_counts_even_after_a_passing_check(tmp_path):
-    assert mark(numbered([PLAIN, "check('double', double)", "def double(n): return 0"]), tmp_path).score == 0
-
-
 def test_a_failed_import_is_named(tmp_path):
     assert "No module named 'gone'" in as_text(
         mark(numbered(["from gone import k", "double = lambda n: k * n"]), tmp_path)
     )
 
 
-def test_demonstrations_are_left_out():
-    cells = """
-        import math, time
-        memo = {}
-        def double(n):
-            state = memo.setdefault(n, int(math.floor(2 * n)))
-            return state
-        state = time.sleep(999)
-        while True: double(3)
-        print(memo, math.pi)
-        math.sqrt(-1)
-        watch(double)
-        int.from_bytes(b"")
-    """
-    needed = source_of(Needs(statements(numbered([dedent(cells)]))).of("double"))
-    assert needed.split("\n\n")[:2] == ["import math, time", "memo = {}"]
-    assert needed.endswith("return state\n")
+def chosen(lesson, *more, thorough=True):
+    cells = numbered([*lesson_code(lesson, solved=True), *more])
+    program = Notebook(cells, lesson.exercises, shipped_with(lesson.file("exercises"))).as_written(
+        1, thorough
+    )
+    return "\n".join(statement.source for (statement,) in program.blocks)
+
+
+@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
+def test_no_demonstration_of_a_solved_lesson_is_run(lesson):
+    assert "coursekit.labs" not in chosen(lesson) and "coursekit.views" not in chosen(lesson)
+
+
+def test_a_demonstration_is_run_if_it_was_edited_or_the_learner_uses_what_it_makes():
+    lesson, race = COURSE.lesson("00"), 'gems.race(robot, "random", on="meadow")'
+    assert "robot = gems" not in chosen(lesson, "def mine(robot): return robot")
+    assert "robot = gems" in (quick := chosen(lesson, "print(robot)", thorough=False)) and race not in quick
+    assert race in chosen(lesson, "print(robot)") and race in chosen(lesson, "eval('robot')")
+    assert "seed=4" in chosen(lesson, 'gems.race("champion", "champion", seed=4)')
 
 
 def test_a_syntax_error_in_the_answer_is_pointed_at(tmp_path):

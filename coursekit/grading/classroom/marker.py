@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -19,6 +19,8 @@ from coursekit.grading.earlier import Bundle, bundled, laid_out
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark
+from coursekit.grading.mirror import Files
+from coursekit.grading.program import behind
 from coursekit.grading.saved import SavedWork, require_working
 
 VERSION = 1
@@ -42,6 +44,7 @@ class Graded:
     doubt: str = ""
     mistakes: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)  # fingerprints, for spotting copies
+    provisional: float = 0  # what it has earned for sure, even if it needs review
 
 
 @dataclass
@@ -100,8 +103,8 @@ _prepare_once = cache(prepare)
 def mark_uploads(
     assignment: Assignment, uploads: Sequence[Upload], earlier: Outcome | None = None
 ) -> Outcome:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        try:
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             unpacker = Unpacker(Path(folder))
             unpacker.unpack(uploads)
             versions, ignored = choose(
@@ -111,13 +114,12 @@ def mark_uploads(
             fingerprint = _fingerprint(assignment, unpacker, versions)
             if earlier and earlier.fingerprint == fingerprint:
                 return earlier
-            outcome = max(
-                (_mark_version(assignment, version, fingerprint) for version in versions), key=_total
-            )
-        except InputError as error:
-            return Outcome(refusal=feedback.printable(str(error)))
-        except Exception as error:
-            return Outcome(refusal=_our_fault(error))
+            outcomes = [_mark_version(assignment, version, Path(folder), fingerprint) for version in versions]
+            outcome = max(outcomes, key=_most_possible(load_exercises(assignment.exercises)))
+    except InputError as error:
+        return Outcome(refusal=feedback.printable(str(error)))
+    except Exception as error:
+        return Outcome(refusal=_our_fault(error))
     if len(versions) > 1:
         outcome.notes.append(
             f"Nothing says which of {len(versions)} versions is the latest, so the best counts."
@@ -127,37 +129,39 @@ def mark_uploads(
     return outcome
 
 
-def _total(outcome: Outcome) -> float:
-    return sum(graded.score or 0 for graded in outcome.exercises.values())
+def _most_possible(exercises: Mapping[str, Exercise]) -> Callable[[Outcome], tuple[float, bool]]:
+    """A version in doubt comes first if it might turn out to be the best."""
+
+    def rank(outcome: Outcome) -> tuple[float, bool]:
+        scores = (exercises[n].points if g.score is None else g.score for n, g in outcome.exercises.items())
+        return sum(scores), bool(outcome.fingerprint)
+
+    return rank
 
 
 def _our_fault(error: Exception) -> str:
-    return feedback.printable(f"The grader failed here, which is not the student's fault: {error!r:.200}")
+    return feedback.printable(f"The grader failed here, which is not the student's fault: {error!r:.300}")
 
 
-def _mark_version(assignment: Assignment, version: Version, fingerprint: str) -> Outcome:
-    outcome = Outcome(file=feedback.printable(version.upload.name), fingerprint=fingerprint)
-    work = SavedWork(version.cells, assignment.exercises, version.path.parent, assignment.isolation)
-    with contextlib.closing(work):
-        for name, exercise in load_exercises(assignment.exercises).items():
-            try:
-                outcome.exercises[name] = _mark_exercise(assignment, work, exercise)
-            except Exception as error:
-                outcome.exercises[name], outcome.fingerprint = Graded(None, doubt=_our_fault(error)), ""
-                work.close()
-    return outcome
-
-
-def _mark_exercise(assignment: Assignment, work: SavedWork, exercise: Exercise) -> Graded:
-    mark, doubt = work.mark(exercise, assignment.seed), ""
-    if mark.timed_out:  # a busy machine can do that to a right answer, so see whether it recurs
-        mark = work.mark(exercise, assignment.seed)
-        if not mark.timed_out:
-            doubt = f"It ran out of time once, and then scored {mark.score:g} of {mark.max_score:g}."
-    functions = fingerprints(statement.node for statement in work.needs.of(exercise.name, exercise.uses))
-    return Graded(
-        None if doubt else mark.score, _words(assignment, mark), doubt, mark.mistakes, list(functions)
+def _mark_version(assignment: Assignment, version: Version, root: Path, fingerprint: str) -> Outcome:
+    files = Files(root, version.path.parent.relative_to(root))
+    work = SavedWork(version.cells, assignment.exercises, files, assignment.isolation, assignment.seed)
+    try:
+        marks = work.marks()
+    except Exception as error:  # what has been earned so far still stands
+        marks = [mark.doubted(_our_fault(error)) for mark in work.best.values()]
+    return Outcome(
+        {mark.exercise.name: _graded(assignment, work, mark) for mark in marks},
+        feedback.printable(version.upload.name),
+        fingerprint="" if any(mark.doubt for mark in marks) else fingerprint,
     )
+
+
+def _graded(assignment: Assignment, work: SavedWork, mark: Mark) -> Graded:
+    code = behind(mark.exercise.name, work.notebook.statements, mark.exercise.uses)
+    functions = list(fingerprints(statement.node for statement in code))
+    score, doubt = None if mark.doubt else mark.score, feedback.printable(mark.doubt)
+    return Graded(score, _words(assignment, mark), doubt, mark.mistakes, functions, mark.score)
 
 
 def _words(assignment: Assignment, mark: Mark) -> str:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import Cell, lesson_named, mentions_definition, read_cells, statements
+from coursekit.grading.cells import Cell, defined, lesson_named, mentions_definition, read_cells, started
 from coursekit.grading.classroom.students import CODE, without_copy_mark
 from coursekit.grading.classroom.uploads import Upload
-from coursekit.grading.needs import Needs
 
 SAME_MOMENT = 5  # seconds; unzipping a download gives its files times about this close
 MAX_RIVALS, MAX_VERSIONS = 4, 50
@@ -74,7 +73,7 @@ def _read(path: Path, upload: Upload) -> Version:
 def _defines_any(version: Version, names: Collection[str]) -> bool:
     if any(mentions_definition(cell, name) for cell in version.cells for name in names):
         return True
-    return any(map(Needs(statements(version.cells)).defines, names))
+    return not defined(version.cells).isdisjoint(names)
 
 
 def _is_imported(version: Version, others: list[Version], names: Collection[str]) -> bool:
@@ -92,9 +91,9 @@ def _is_clutter(version: Version, lesson: str) -> bool:
 
 
 def _latest(versions: list[Version], names: Collection[str]) -> list[Version]:
-    needs = {version.path: Needs(statements(version.cells)) for version in versions}
+    answers = {version.path: defined(version.cells).intersection(names) for version in versions}
     # An untouched copy of the lesson beside the real work is not a resubmission.
-    versions = [v for v in versions if v.error or any(map(needs[v.path].has_started, names))] or versions[:1]
+    versions = [v for v in versions if v.error or started(v.cells).intersection(names)] or versions[:1]
     folders = {version.copy[0][:-1] for version in versions if not _is_about_versions(version)}
     if len(folders - {()}) > 1:
         listed = ", ".join(sorted("/".join(folder) for folder in folders)[:4])
@@ -104,7 +103,7 @@ def _latest(versions: list[Version], names: Collection[str]) -> list[Version]:
 
     def replaces(new: Version, old: Version) -> bool:
         """A later file does, unless it may be a scratch file: one with fewer answers, or a script."""
-        covers = all(needs[new.path].defines(name) for name in names if needs[old.path].defines(name))
+        covers = answers[new.path] >= answers[old.path]
         script_for_notebook = new.path.suffix.lower() == ".py" != old.path.suffix.lower()
         return _is_later(new, old) and bool(new.error or (covers and not script_for_notebook))
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import Cell, mentions_definition, statements, syntax_error
+from coursekit.grading.cells import Cell, mentions_definition, started, syntax_error
 from coursekit.grading.classroom.students import Submission
 from coursekit.grading.classroom.uploads import Unpacker, restore_names
 from coursekit.grading.classroom.versions import choose
 from coursekit.grading.feedback import printable
-from coursekit.grading.needs import Needs, source_of
+from coursekit.grading.mirror import read_folder
 from coursekit.grading.tournament.contests import Contest
-from coursekit.grading.warm import read_folder
 
 LESSON_NAME = "15_match_day"
 
@@ -24,9 +23,10 @@ class Entrant:
     yardstick: str = ""  # the name of our agent, if it is one of ours
     roles: tuple[str, ...] = ()  # those that its code fills
     cells: Sequence[Cell] = ()
-    folder: Path = Path()  # of the files beside its code, on the organiser's machine
+    folder: Path = Path()  # of the files that came with its code, on the organiser's machine
     files: dict[Path, bytes] = field(default_factory=dict)  # and their content, once it is packed
     fingerprint: str = ""
+    home: Path = Path()  # the folder of its code, within `folder`
 
     def packed(self) -> "Entrant":
         """Ready to play on any machine."""
@@ -47,18 +47,21 @@ def admit(submission: Submission, contest: Contest, folder: Path) -> Entrant:
     except InputError as error:
         raise InputError(printable(f"{error} An entry defines {' or '.join(roles)}.")) from None
     restore_names(unpacker)
-    needs = Needs(statements(version.cells))
+    written = started(version.cells)
     for cell in version.cells:
         broken = syntax_error(cell)
-        if broken and any(mentions_definition(cell, role) and not needs.has_started(role) for role in roles):
+        if broken and any(mentions_definition(cell, role) and role not in written for role in roles):
             raise InputError(printable(f"Python cannot read {cell.label}. SyntaxError: {broken.msg}."))
-    if not (filled := tuple(filter(needs.has_started, roles))):
+    if not (filled := tuple(role for role in roles if role in written)):
         raise InputError(f"{' and '.join(roles)} has not been written.")
-    files = read_folder(version.path.parent)
+    files = read_folder(folder)
+    files.pop(version.path.relative_to(folder), None)  # its outputs make no difference
     content = (
-        [source_of(needs.of(role)) for role in filled],
+        [cell.source for cell in version.cells],
         [(path.as_posix(), hashlib.sha256(files[path]).hexdigest()) for path in sorted(files)],
     )
     fingerprint = hashlib.sha256(ascii((filled, content)).encode()).hexdigest()
     name = submission.student.replace("★", "*")  # so that nobody passes for one of ours
-    return Entrant(name, "", filled, version.cells, version.path.parent, {}, fingerprint)
+    return Entrant(
+        name, "", filled, version.cells, folder, {}, fingerprint, version.path.parent.relative_to(folder)
+    )

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -16,22 +16,25 @@ from coursekit.core.budget import Budget
 from coursekit.core.chance import derive_seed
 from coursekit.core.game import Game
 from coursekit.grading import players
-from coursekit.grading.cells import statements
+from coursekit.grading.cells import Cell
+from coursekit.grading.doubts import explain
 from coursekit.grading.earlier import Bundle, laid_out
-from coursekit.grading.exercise import Wrong
+from coursekit.grading.exercise import Exercise, Wrong
 from coursekit.grading.feedback import printable
 from coursekit.grading.isolation import Isolation
-from coursekit.grading.judge import Questioner
-from coursekit.grading.needs import Needs
-from coursekit.grading.pipe import Workshop
+from coursekit.grading.judge import Questioner, Transport
+from coursekit.grading.loader import Loader
+from coursekit.grading.mirror import Files, write_folder
+from coursekit.grading.program import Notebook
 from coursekit.grading.saved import require_working
+from coursekit.grading.shipped import shipped_with
 from coursekit.grading.tournament.contests import Contest
 from coursekit.grading.tournament.entries import Entrant
 from coursekit.grading.tournament.seats import seats, seats_file
 
 Bench = Callable[[int], AbstractContextManager[Agent | PerGame]]  # given a seat, a fresh agent for one game
 
-STAND_IN, DECISION_SECONDS = "random", 10
+STAND_IN, DECISION_SECONDS, STATEMENT_SECONDS = "random", 10, 120
 CRASH, ILLEGAL, OVERRUN = "crash", "illegal move", "overrun"
 
 
@@ -81,7 +84,7 @@ def play_fixture(
     isolation: Isolation,
 ) -> list[Played]:
     """Each entry has a sandbox of its own, and in it a new process for every game."""
-    exercises = _prepared(contest.game, lessons, isolation)
+    exercises = prepared(contest.game, lessons, isolation)
     with ExitStack() as stack:
         benches = [
             stack.enter_context(_bench(contest, entrant, exercises, replace(isolation, lane=lane)))
@@ -169,18 +172,37 @@ def _bench(contest: Contest, entrant: Entrant, exercises: Path, isolation: Isola
     if entrant.yardstick:
         yield ours(contest, entrant.yardstick)
         return
-    needs = Needs(statements(entrant.cells))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for path, content in entrant.files.items():
-            (Path(folder) / path).parent.mkdir(parents=True, exist_ok=True)
-            (Path(folder) / path).write_bytes(content)
-        with closing(Workshop(exercises, Path(folder), isolation)) as shop:
-            connect = partial(shop.connect, lend=False, patience=DECISION_SECONDS)
-            yield theirs(contest, entrant.roles, lambda role: connect(role, needs.of(role.name)))
+        write_folder(Path(folder), entrant.files)
+        files = Files(Path(folder), entrant.home)
+        with entered(contest, entrant.roles, entrant.cells, exercises, files, isolation) as bench:
+            yield bench
+
+
+@contextmanager
+def entered(
+    contest: Contest,
+    roles: Sequence[str],
+    cells: Sequence[Cell],
+    exercises: Path,
+    files: Files,
+    isolation: Isolation,
+) -> Iterator[Bench]:
+    """An entry's code is loaded once, and forked for each game."""
+    program = Notebook(cells, roles, shipped_with(exercises)).as_written(STATEMENT_SECONDS, thorough=True)
+
+    @contextmanager
+    def connect(role: Exercise) -> Iterator[Transport]:
+        with loader.connect(role, lend=False, patience=DECISION_SECONDS) as ask:
+            yield lambda *question: explain(ask(*question), role.name, cells, loader.failures)
+
+    with closing(Loader(program, exercises, files, isolation)) as loader:
+        loader.finish()
+        yield theirs(contest, roles, connect)
 
 
 @cache
-def _prepared(game: str, lessons: Bundle, isolation: Isolation) -> Path:
+def prepared(game: str, lessons: Bundle, isolation: Isolation) -> Path:
     """Once in each process: compile here, since a sandbox cannot add to the cache, and try a sandbox."""
     games.warm_up(game)
     exercises = laid_out((*lessons, ("seats.py", seats_file(game))))

@@ -1,3 +1,4 @@
+from coursekit.algorithms.search import path_to
 from coursekit.grading.exercise import Criterion, Exercise, Mistake, Wrong
 
 OFF_BY_ONE = Mistake("off by one", "Count again.")
@@ -11,7 +12,9 @@ def multiplying(name, factor, points):
                     f"For {n} it returned {result!r}.", OFF_BY_ONE if result == factor * n + 1 else None
                 )
 
-    return Exercise(name, name.capitalize(), [Criterion("Multiplies", points, judge)], seconds=8)
+    return Exercise(
+        name, name.capitalize(), [Criterion("Multiplies", points, judge)], seconds=4, library=path_to
+    )
 
 
 EXERCISES = [multiplying("double", 2, 2), multiplying("triple", 3, 6), multiplying("tenfold", 10, 2)]

@@ -1,13 +1,17 @@
 """Real students' accidents, each in the middle exercise, and the mark that they deserve."""
 
+import json
 import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
+from random import Random
 
 import psutil
 import pytest
 
+from coursekit.core.chance import derive_seed
 from coursekit.course.marking import check_notebook
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.saved import SavedWork
@@ -27,7 +31,9 @@ ACCIDENTS = {
         notebook("import os\ndef triple(n):\n    os.write(1, b'x' * 10**6)\n    return 3 * n"),
     ),
     "infinite loop": (4, notebook("def triple(n):\n    while n: n += 1")),
-    "asleep": (4, notebook("import time\ndef triple(n): time.sleep(999)")),
+    "infinite loop, tried out": (4, notebook("def triple(n):\n    while n: n += 1", "print(triple(1))")),
+    "infinite compiled loop": (4, notebook("import itertools\ndef triple(n): return sum(itertools.count())")),
+    "a broken experiment": (4, notebook("def triple(n): return 0", "1 / 0", "open('nothing')", "def (")),
     "sys.exit": (4, notebook("import sys\ndef triple(n): sys.exit(0)")),
     "the process dies": (4, notebook("import os\ndef triple(n): os.abort()")),
     "the process ends quietly": (4, notebook("import os\ndef triple(n): os._exit(0)")),
@@ -72,25 +78,101 @@ def test_check_and_grade_agree_on_the_same_seed(inbox, grade, course, out):
     assert marks[1].results[0].wrong.finding in page.read_text(encoding="utf-8")
 
 
-def test_a_timeout_that_does_not_recur_needs_review(inbox, grade, out, tmp_path):
-    stall_once = f"""
-        import pathlib, time
-        def triple(n):
-            flag = pathlib.Path({str(tmp_path / "stalled")!r})
-            if not flag.exists():
-                flag.touch()
-                time.sleep(99)
-            return 3 * n
-    """
-    put(inbox, {"ada.ipynb": notebook(stall_once)})
-    assert "then scored 6 of 6" in grade(trust=True)["ada"].doubts[0]
+DOUBTS = {
+    "wall clock": notebook("import time\ndef triple(n): time.sleep(999)"),
+    "package is missing here, at line 1 of code cell 2": notebook("import gone", "triple = gone.triple"),
+    "No module named 'lost'": notebook("def triple(n):\n    import lost\n    return 3 * n"),
+    "No module named 'nested'": notebook("%%writefile h.py\nimport nested", "%run h.py"),
+    "line 2 of code cell 2 was stopped": notebook("k = 0\nwhile True: k = 1", "def triple(n): return k * n"),
+    "line 1 of code cell 2 was stopped": notebook("k = __import__('os').abort()", "triple = lambda n: k * n"),
+    "disk was full": notebook("open('/dev/full', 'wb', 0).write(b'3')", "def triple(n): return 0"),
+    "weights.txt": notebook("k = int(open('weights.txt').read())", "def triple(n): return k * n"),
+}
+
+
+@pytest.mark.parametrize("cause", DOUBTS)
+def test_doubt_is_never_a_zero(cause, inbox, grade, out, monkeypatch):
+    if "/dev/full" in DOUBTS[cause] and not Path("/dev/full").exists():
+        pytest.skip("this system has no /dev/full")
+    monkeypatch.setattr("coursekit.grading.saved.QUICK_SECONDS", 1)
+    monkeypatch.setattr("coursekit.grading.saved.PATIENT_SECONDS", 3)
+    put(inbox, {"ada.ipynb": DOUBTS[cause]})
+    [doubt] = grade()["ada"].doubts
+    assert cause in doubt
     assert table(out / "grades.csv")[1][:7] == ["ada", "", "10", "needs_review", "2", "", "2"]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python can read it")
+@pytest.mark.parametrize(
+    "line", ['note = f"{dict(a=1)["a"]}"', "type Number = int", "def same[T](x: T): pass"]
+)
+def test_newer_syntax_needs_review(line, inbox, grade):
+    put(inbox, {"ada.ipynb": notebook(f"%who\n{line}\nk = 3", "def triple(n): return k * n")})
+    assert "added in Python 3.12" in grade()["ada"].doubts[0]
+
+
+def test_a_mark_in_doubt_is_tried_again_by_the_next_run(inbox, grade, tmp_path):
+    stall = (
+        f"import os, time\ndef triple(n):\n    time.sleep(99 * os.path.exists({str(tmp_path / 'busy')!r}))"
+    )
+    put(tmp_path, {"busy": "", "inbox/ada.ipynb": notebook(stall + "\n    return 3 * n")})
+    assert scores(grade(trust=True)) == {"ada": None}
+    (tmp_path / "busy").unlink()
+    assert scores(grade(trust=True)) == {"ada": 10}
+
+
+def test_slow_training_gets_a_second_run_and_costs_the_answer_no_time(inbox, grade, monkeypatch):
+    monkeypatch.setattr("coursekit.grading.saved.QUICK_SECONDS", 0.5)
+    training = "import time\ndef train():\n    time.sleep(5)\n    return 3\nk = train()"  # an answer has 4 s
+    put(inbox, {"ada.ipynb": notebook(training, "def triple(n): return k * n")})
+    assert scores(grade()) == {"ada": 10}
+
+
+def test_a_higher_mark_in_the_saved_output_needs_review(inbox, grade):
+    saved = json.loads(notebook("def triple(n): return deleted_helper(n)", "check('triple', triple)"))
+    shown = {"text/plain": ["Triple (triple): 6 / 6\n"], "text/html": "<div></div>"}
+    saved["cells"][2]["outputs"] = [{"output_type": "display_data", "data": shown}]
+    put(inbox, {"ada.ipynb": json.dumps(saved)})
+    assert "shows a mark of 6" in grade()["ada"].doubts[0]
+
+
+def test_an_answer_that_knows_only_the_public_cases_is_lowered(inbox, grade, course):
+    numbers = Random(derive_seed(0, "triple", 0)).sample(range(2, 10**6), 5)
+    put(inbox, {"ada.ipynb": notebook(f"def triple(n): return 3 * n * (n in {numbers})")})
+    assert sum(mark.score for mark in check_notebook(inbox / "ada.ipynb", course=course)) == 10
+    assert scores(grade()) == {"ada": 4}
+
+
+@pytest.mark.parametrize("trust", [True, False])
+def test_a_killed_run_leaves_no_workers(trust, inbox, out, course, has_sandbox):
+    spinning = notebook("import itertools\nsum(itertools.count())")
+    put(inbox, {"ada.ipynb": spinning, "bo.ipynb": spinning})
+    command = ["grade", inbox, "--lesson", "50", "--out", out, "--course", course.root, "--jobs", "2"]
+    command += ["--trust"] * (trust or not has_sandbox)
+    run = psutil.Popen([sys.executable, "-m", "coursekit", *command], stderr=subprocess.DEVNULL)
+    while len(family := run.children(recursive=True)) < 7:
+        assert run.poll() is None
+        time.sleep(0.5)
+    run.kill()
+    for _ in range(600):
+        if not (alive := [process for process in family if is_alive(process)]):
+            break
+        time.sleep(0.1)
+    run.wait()
+    assert not alive
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def test_a_fault_of_ours_needs_review_and_is_tried_again(inbox, grade, monkeypatch):
     put(inbox, {"ada.ipynb": GOOD})
     with monkeypatch.context() as patch:
-        patch.setattr(SavedWork, "mark", lambda *_: 1 / 0)
+        patch.setattr(SavedWork, "marks", lambda *_: 1 / 0)
         assert "not the student's fault" in grade()["ada"].doubts[0]
     assert scores(grade()) == {"ada": 10}
 

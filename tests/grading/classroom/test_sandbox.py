@@ -58,7 +58,7 @@ def test_no_copy_of_the_solutions_and_none_of_the_environment_is_visible(probe, 
         copies = [found for folder in sys.path for found in glob.glob(folder + "/coursekit/course/bundled/*")]
         return copies, "INSTRUCTORS_TOKEN" in os.environ, len(glob.glob("/proc/[0-9]*"))
     """
-    assert probe(body) == "([], False, 2)."
+    assert probe(body) == "([], False, 3)."
 
 
 def test_a_secret_inside_a_mounted_folder_is_covered(monkeypatch, tmp_path, sandbox):
@@ -113,8 +113,10 @@ def test_processes_are_limited_and_none_outlives_its_exercise(probe):
     assert not [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", "987.25"]]
 
 
-def test_the_scratch_folder_is_finite(probe):
-    assert "No space left" in probe("for i in range(9): open(str(i), 'wb').write(bytes(60_000_000))")
+def test_the_scratch_folder_is_finite(sandbox, inbox, grade):
+    filling = "def triple(n):\n    for i in range(9): open(str(i), 'wb').write(bytes(60_000_000))"
+    put(inbox, {"ada.ipynb": notebook(filling)})
+    assert "No space left" in grade()["ada"].doubts[0]
 
 
 @pytest.mark.parametrize(

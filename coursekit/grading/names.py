@@ -1,0 +1,43 @@
+"""The global names that a piece of code binds and reads, as the compiler sees them."""
+
+import ast
+import dis
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import CodeType
+
+REFLECTIVE = frozenset({"eval", "exec", "get_ipython", "globals", "locals", "vars"})
+
+
+@dataclass(frozen=True)
+class Names:
+    binds: frozenset[str]
+    reads: frozenset[str]  # now, or later from inside a function
+
+
+def names_in(node: ast.stmt) -> Names:
+    with warnings.catch_warnings(action="ignore"):
+        code = compile(ast.Module([node], []), "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    binds = _operands(code, "STORE_NAME").union(*(_operands(part, "STORE_GLOBAL") for part in _parts(code)))
+    return Names(frozenset(binds), frozenset(read_by(code)))
+
+
+def read_by(code: CodeType) -> set[str]:
+    reads = set().union(*(_operands(part, "LOAD_NAME", "LOAD_GLOBAL") for part in _parts(code)))
+    if reads & REFLECTIVE:  # any word in a string may be a name
+        texts = (text for part in _parts(code) for text in part.co_consts if isinstance(text, str))
+        reads.update(word for text in texts for word in re.findall(r"\w+", text))
+    return reads
+
+
+def _parts(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _parts(constant)
+
+
+def _operands(code: CodeType, *operations: str) -> set[str]:
+    return {step.argval for step in dis.get_instructions(code) if step.opname in operations}

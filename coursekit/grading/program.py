@@ -1,0 +1,101 @@
+"""What to run of a saved notebook, and in which order.
+
+Reading Python cannot tell which statements matter to an answer, so all that the learner wrote is run.
+Only the lesson's own statements are ever left out, while the learner's code names nothing that they make.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from coursekit.grading.cells import Cell, Statement, statements
+from coursekit.grading.shipped import fingerprint
+
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+Block = tuple[Statement, ...]  # an error in one statement ends its block
+
+
+@dataclass(frozen=True)
+class Program:
+    blocks: tuple[Block, ...]
+    seconds: float  # for each statement
+
+
+class Notebook:
+    def __init__(self, cells: Sequence[Cell], answers: Collection[str], shipped: Collection[str]) -> None:
+        self.cells, self.answers = cells, answers
+        self.statements = list(_without_stale_placeholders(list(statements(cells))))
+        self.own = [s for s in self.statements if fingerprint(s) not in shipped or _always_runs(s)]
+
+    def as_written(self, seconds: float, thorough: bool) -> Program:
+        """From top to bottom, where an error costs only its own statement."""
+        return Program(tuple((statement,) for statement in self._chosen(thorough)), seconds)
+
+    def as_run(self, seconds: float) -> Program:
+        """As in the kernel: only the cells that were run, in their turn, each up to its first error."""
+        chosen = self._chosen(thorough=True)
+        if any(cell.turn for cell in self.cells):
+            chosen = sorted((s for s in chosen if s.cell.turn), key=lambda s: s.cell.turn or 0)
+        return Program(tuple(tuple(block) for _, block in groupby(chosen, lambda s: s.cell)), seconds)
+
+    def _chosen(self, thorough: bool) -> list[Statement]:
+        """The learner's own, and those of the lesson that make, or if `thorough` touch, what they read."""
+        touching = defaultdict(list)
+        changeable = {name for s in self.statements if _makes_data(s) for name in s.names.binds} - {"check"}
+        for statement in self.statements:
+            touched = statement.names.reads & changeable if thorough else set()
+            for name in statement.names.binds | touched:
+                touching[name].append(statement)
+        chosen = set(self.own)
+        waiting = [*self.answers, *(name for statement in chosen for name in statement.names.reads)]
+        while waiting:
+            for statement in set(touching.pop(waiting.pop(), ())) - chosen:
+                chosen.add(statement)
+                waiting += statement.names.reads | (statement.names.binds if thorough else set())
+        return [statement for statement in self.statements if statement in chosen]
+
+
+def behind(name: str, everything: Sequence[Statement], lent: Collection[str] = ()) -> list[Statement]:
+    """The last statement to bind `name`, and so on for what that reads. It is too rough for marking."""
+    last = {bound: statement for statement in everything for bound in statement.names.binds}
+    found, waiting = set(), [name]
+    while waiting:
+        if (name := waiting.pop()) not in lent and (statement := last.pop(name, None)):
+            found.add(statement)
+            waiting += statement.names.reads
+    return [statement for statement in everything if statement in found]
+
+
+def is_check(statement: Statement) -> bool:
+    match statement.node:
+        case ast.Expr(ast.Call(ast.Name("check"))):
+            return True
+    return False
+
+
+def _always_runs(statement: Statement) -> bool:
+    return is_check(statement) or statement.source.startswith("from __future__") or binds_unseen(statement)
+
+
+def binds_unseen(statement: Statement) -> bool:
+    """Whether it may define names that are not in its text."""
+    return statement.source.endswith("import *") or "run_line_magic('run'" in statement.source
+
+
+def _makes_data(statement: Statement) -> bool:
+    match statement.node:
+        case ast.Assign(value=ast.Constant() | ast.Call(ast.Attribute(ast.Name("check"), "mine"))):
+            return False
+    return not isinstance(statement.node, DEFINITIONS)
+
+
+def _without_stale_placeholders(everything: Sequence[Statement]) -> Iterator[Statement]:
+    """An untouched stub below the real answer does not take its place."""
+    defined: set[str] = set()
+    for statement in everything:
+        if not (statement.is_placeholder and statement.names.binds <= defined):
+            defined |= statement.names.binds
+            yield statement
