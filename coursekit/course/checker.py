@@ -25,6 +25,8 @@ from coursekit.grading.names import read_by
 
 SLOW_SECONDS = 1.5
 
+_failed_cells: set[str] = set()
+
 
 class ShownMark(Mark):
     def _ipython_display_(self) -> None:
@@ -35,6 +37,8 @@ class Checker:
     def __init__(self, number: str | int) -> None:
         self.course = Course.around(Path.cwd())
         self.lesson = self.course.lesson(number)
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", _note_failure)
         self._unkept: dict[str, tuple[Any, dict[str, Any], bool]] = {}  # the answer, its globals, and `lent`
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -111,7 +115,10 @@ class Checker:
     def _proven_source(self, mark: Mark, answer: Any, home: dict[str, Any]) -> str | None:
         """Source for the answer, if it passes when it is loaded back."""
         exercise, shell = mark.exercise, get_ipython()
-        history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
+        cells = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
+        history = sorted(
+            cells, key=lambda cell: cell.strip() not in _failed_cells
+        )  # the latest sound one is last
         kept = self.progress().entry(self.lesson, exercise.name)
         with suppress(Exception), _notice_if_slow(f"Keeping {exercise.name}…"):
             source = keeping.source_of(
@@ -159,6 +166,11 @@ class Checker:
         """The earlier pieces that an answer builds on: the learner's where they pass, else ours."""
         known = {name for lesson in self.course.up_to(self.lesson) for name in lesson.exercises}
         return {name: self._find(name)[0] if name in known else ours for name, ours in exercise.uses.items()}
+
+
+def _note_failure(result: Any) -> None:
+    if result and result.info:
+        (_failed_cells.discard if result.success else _failed_cells.add)(result.info.raw_cell.strip())
 
 
 def _marked(exercise: Exercise, source: str) -> Mark:

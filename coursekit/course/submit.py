@@ -104,9 +104,10 @@ def _packed(
         with zipfile.ZipFile(packed) as archive:  # within the grader's limits?
             Unpacker(work).unpack(list_uploads(packed), archive)
         copy = notebook.relative_to(_top(files))
-        return content, check_notebook(
-            work / copy, lesson.number, course, files=Files(work.resolve(), copy.parent)
+        unpacked = Files(
+            work.resolve(), copy.parent, keep=Files.around(notebook.parent, read_cells(notebook)).keep
         )
+        return content, check_notebook(work / copy, lesson.number, course, files=unpacked)
 
 
 def _tried_in_place(

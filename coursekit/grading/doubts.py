@@ -31,7 +31,8 @@ def _failed_definition(name: str, failures: Failures) -> Reply | None:
     for statement, failure in reversed(list(failures.items())):
         is_held_up = failure.stopped or failure.reply["lack"]
         if name in statement.names.binds or (binds_unseen(statement) and is_held_up):
-            return failure.reply | {"fault": "error"} if failure.reply["fault"] != "blank" else None
+            is_blank = failure.reply["fault"] == "blank"
+            return None if is_blank else fault("error", failure.reply["message"], failure.reply["frames"])
     return None
 
 

@@ -46,7 +46,10 @@ class Isolation:
         settings: dict[str, Any] = {"exercises": str(exercises.resolve()), "files": str(files.root.resolve())}
         settings |= {"home": files.home.as_posix(), "scratch": str(scratch), "judge": os.getpid()}
         if self.kind == "none":
-            settings |= {"journal": files.journal and str(files.journal)}
+            settings |= {
+                "journal": files.journal and str(files.journal),
+                "keep": files.keep and str(files.keep),
+            }
             return [sys.executable, "-P", "-c", PROGRAM, json.dumps(settings)], os.environ | ENVIRONMENT
         settings |= {"cache": str(kernel_cache())}
         if os.geteuid() == 0:  # no limit on processes holds for root

@@ -52,6 +52,7 @@ class Loader:
         self.failures: dict[Statement, Failure] = {}
         self.impatience: dict[Statement, float] = {}  # fewer seconds, for some that are known not to end
         self.fatal: set[Statement] = set()
+        self.succeeded: set[Statement] = set()
         self.marks: dict[Pause, dict[str, Any]] = {}
         self._warm: WarmProcess | None = None
         self._pause = Pause((-1, 0))
@@ -195,6 +196,7 @@ class _Run:
                 failures[statement] = Failure(reply, needs=needs)
             case {"ran": True}:
                 failures.pop(statement, None)
+                self.loader.succeeded.add(statement)
             case _:
                 reply = _too_slow(allowance) if allowance.interrupted else self.warm.ending
                 failures[statement] = Failure(reply, stopped=True)

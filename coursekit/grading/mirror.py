@@ -32,13 +32,15 @@ class Files:
     root: Path
     home: Path = Path()  # the notebook's own folder, within `root`
     journal: Path | None = None  # where unconfined code notes each file that it opens
+    keep: Path | None = None  # another folder that unconfined code may not change
 
     @classmethod
     def around(cls, folder: Path, cells: Sequence[Cell]) -> "Files":
         """The notebook's folder, and the one above if its code seems to look there."""
         folder = folder.resolve()
         root = folder.parent if any(LOOKS_UP.search(cell.source + "\n") for cell in cells) else folder
-        return cls(root, folder.relative_to(root))
+        course = next((above for above in folder.parents if (above / "course.toml").is_file()), root)
+        return cls(root, folder.relative_to(root), keep=course)
 
 
 def read_folder(folder: Path) -> dict[Path, bytes]:
@@ -92,7 +94,9 @@ def protect(files: Files, target: Path, scratch: Path) -> None:
 
     def refuse(name: Any) -> None:
         path = Path(os.fsdecode(name)).resolve()
-        if path.is_relative_to(files.root) and not any(map(path.is_relative_to, free)):
+        if any(map(path.is_relative_to, (files.root, files.keep or files.root))) and not any(
+            map(path.is_relative_to, free)
+        ):
             raise PermissionError(errno.EACCES, "Marking leaves your own files as they are", name)
 
     def note(name: Any) -> None:

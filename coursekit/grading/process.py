@@ -65,11 +65,14 @@ class WarmProcess:
             self.resources.close()
             raise CannotStart(str(error)) from error
         threading.Thread(target=self._watch, daemon=True).start()
-        with self.within(Allowance(START_SECONDS)):
-            if self.receive() != READY:
-                words = self._last_words()
-                self.close()
-                raise CannotStart(words)
+        try:
+            with self.within(Allowance(START_SECONDS)):
+                greeting = self.receive()
+            if greeting != READY:
+                raise CannotStart(self._last_words())
+        except BaseException:
+            self.close()
+            raise
 
     def _launch(self, exercises: Path, files: Files) -> psutil.Popen:
         self.errors = self.resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115

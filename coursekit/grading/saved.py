@@ -1,11 +1,13 @@
 """Giving a saved notebook the marks that its kernel gave."""
 
+import math
 import shutil
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -51,10 +53,9 @@ class SavedWork:
         slow = unfinished(self.failures, self._endless())
         if self._may_rise() and (slow or patient.blocks != quick.blocks):
             self._run(patient, hopeless=self._stopped() - set(slow))
-        settled = dict(self.failures)
         if self._may_rise() and self._differs(as_run := self.notebook.as_run(PATIENT_SECONDS), patient):
             self._run(as_run, hopeless=self._stopped())
-        return [self._with_doubts(name, settled | self.failures) for name in self.exercises]
+        return [self._with_doubts(name) for name in self.exercises]
 
     def _may_rise(self) -> bool:
         return any(m.results and m.score < m.max_score for m in self.public.values()) or any(
@@ -76,7 +77,8 @@ class SavedWork:
         with closing(self.load(program)) as loader:
             loader.impatience = dict.fromkeys(hopeless, QUICK_SECONDS)
             self._mark_at_pauses(loader)
-        self.failures = loader.failures
+        still = {s: failure for s, failure in self.failures.items() if s not in loader.succeeded}
+        self.failures = still | loader.failures
 
     def _mark_at_pauses(self, loader: Loader) -> None:
         marked_after, checks = dict[str, int](), Counter[str]()
@@ -118,11 +120,11 @@ class SavedWork:
         most = max((score for score in shown if score <= self.exercises[name].points), default=0)
         return most if most > self.public[name].score else 0
 
-    def _with_doubts(self, name: str, failures: dict[Statement, Failure]) -> Mark:
+    def _with_doubts(self, name: str) -> Mark:
         best = self.best[name]
         if self.public[name].status == "passed":
             return best
-        best = best.doubted(next(doubts(best, self.notebook.cells, failures, self._endless()), ""))
+        best = best.doubted(next(doubts(best, self.notebook.cells, self.failures, self._endless()), ""))
         if shown := self._showed_more(name):
             why = "Its kernel may have held something that is no longer in the file"
             return best.doubted(f"The saved notebook shows a mark of {shown:g}. {why}.")
@@ -140,7 +142,7 @@ def require_working(isolation: Isolation, exercises: Path) -> None:
         raise InputError(HOW_TO_GET_IT)
     with tempfile.TemporaryDirectory() as folder:
         try:
-            WarmProcess(exercises, Files(Path(folder)), isolation).close()
+            WarmProcess(exercises, Files(Path(folder)), replace(isolation, deadline=math.inf)).close()
         except CannotStart as error:
             advice = HOW_TO_GET_IT if isolation.kind == "sandbox" else ""
             raise InputError(f"No worker could be started ({error}).\n{advice}".strip()) from error

@@ -48,7 +48,9 @@ def _serve(settings: Settings) -> NoReturn:
         exercise.warm_up()
     # Move the pipe away from the standard streams, where the learner's code could disturb it.
     questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    files = Files(Path(settings["files"]), Path(settings["home"]), settings.get("journal"))
+    files = Files(
+        Path(settings["files"]), Path(settings["home"]), settings.get("journal"), settings.get("keep")
+    )
     _move_in(settings, files, scratch)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -71,7 +73,8 @@ def _move_in(settings: Settings, files: Files, scratch: Path) -> None:
         protect(files, copy, scratch)
     os.environ.update(TMPDIR=str(scratch), IPYTHONDIR=str(scratch / "ipython"))
     os.chdir(copy / files.home)
-    sys.path.append("")  # for modules beside the notebook, as in a kernel
+    packages = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(packages, len(sys.path)), "")  # for modules beside the notebook, as in a kernel
 
 
 def _confine(settings: Settings) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from coursekit.core.errors import InputError
+from coursekit.grading import isolation
 from coursekit.grading.cells import numbered, read_cells
 from coursekit.grading.feedback import as_text
 from coursekit.grading.program import Notebook
@@ -133,6 +134,18 @@ def mark(cells, folder):
 def test_full_marks(cells, tmp_path):
     result = mark(numbered(cells), tmp_path)
     assert result.status == "passed", as_text(result)
+
+
+@pytest.mark.parametrize(
+    "name", ["a name reused after the check", "a crash between the table and the answer"]
+)
+def test_a_system_without_fork_marks_the_same(name, tmp_path, monkeypatch):
+    monkeypatch.delattr("os.fork", raising=False)
+    monkeypatch.setattr(isolation, "PROGRAM", f"import os; vars(os).pop('fork', 0); {isolation.PROGRAM}")
+    monkeypatch.setattr("coursekit.grading.saved.QUICK_SECONDS", 0.5)
+    assert mark(numbered(["while True: pass", *NOTEBOOKS[name]]), tmp_path).status == "passed"
+    dying = mark(numbered(["import os\ndef double(n): return 2 * n if n < 0 else os._exit(1)"]), tmp_path)
+    assert [result.score for result in dying.results] == [0, 1]
 
 
 def test_a_failed_import_is_named(tmp_path):

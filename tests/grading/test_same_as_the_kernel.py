@@ -12,7 +12,7 @@ from coursekit.course.grade import grade_class
 from coursekit.course.marking import check_notebook
 
 WORDS = {(1, 0): "right", (-1, 0): "left", (0, 1): "down", (0, -1): "up"}
-KEY = "dx, dy = gem[0] - me[0], gem[1] - me[1]; key = ((dx > 0) - (dx < 0), 0) if dx else (0, (dy > 0) - (dy < 0))"
+KEY = "x, y = ((g > m) - (g < m) for g, m in zip(gem, me)); key = (x, 0) if x else (0, y)"
 
 # Each way to teach the table T a pair P is a list of cells. N makes its names its own.
 TEACHING = [
@@ -39,15 +39,13 @@ TEACHING = [
     ["open('savedN.txt', 'w').write(repr([P]))", "T.update(eval(open('savedN.txt').read()))"],
     ["globals()['T'].update([P])"],
     ['exec("T.update([P])")'],
-    [
-        "for _ in range(2):\n    T.update([P])\n    try:\n        towards((0, 0), (1, 0))\n    except Exception:\n        pass"
-    ],
+    ["for _ in range(2):\n    T.update([P])\n    try: towards((0, 0), (1, 0))\n    except Exception: pass"],
 ]
 ANSWERS = [
     f"def towards(me, gem):\n    {KEY}\n    return T[key]",
     f"def look(me, gem):\n    {KEY}\n    return T.get(key)\ntowards = lambda *both: look(*both)",
-    f"class Robot:\n    def step(self, me, gem):\n        {KEY}\n        return T[key]\ntowards = Robot().step",
-    f"import functools\ndef inner(table, me, gem):\n    {KEY}\n    return table[key]\ntowards = functools.partial(inner, T)",
+    f"class Robot:\n    def go(_, me, gem):\n        {KEY}\n        return T[key]\ntowards = Robot().go",
+    f"from functools import *\ndef f(t, me, gem):\n    {KEY}\n    return t[key]\ntowards = partial(f, T)",
 ]
 HARMLESS = [
     "1 / 0\nT.clear()",
