@@ -167,7 +167,7 @@ def test_the_autograder_in_a_scratch_root(tmp_path):
         run("setup.sh")
         assert list(root.glob("cache/**/jps.jps*.nbc"))
         assert results(write_solved(COURSE, tmp_path)[1].read_bytes())["score"] == 22
-        assert "score" not in results("{")
+        assert "provisional" in results("{")["output"]
         nosy = f"""
             import os
             def path_to(came_from, state):

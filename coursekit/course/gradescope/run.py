@@ -8,41 +8,64 @@ from typing import Any
 
 from coursekit.core.files import write_text
 from coursekit.course.seed import load_seed
-from coursekit.grading.classroom.marker import Assignment, Outcome, mark_uploads
+from coursekit.grading.classroom.marker import Assignment, Graded, Outcome, mark_uploads
 from coursekit.grading.classroom.uploads import list_uploads
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.isolation import Isolation
 
 # Gradescope's defaults are 768 MB and 600 s, for the judge and the answers together.
 MEGABYTES, SECONDS = 450, 500
+PROVISIONAL = "This score is provisional, and needs review."
 
 
 def main(root: Path) -> None:
+    try:
+        report = results(*_mark(root))
+    except Exception as error:
+        report = results(Outcome(refusal=f"The grader failed, which is not your fault: {error!r:.300}"), {})
+    write_text(root / "results" / "results.json", json.dumps(report))
+
+
+def _mark(root: Path) -> tuple[Outcome, dict[str, Exercise]]:
     stored = load_seed(root / "source" / "seed.json")
     file = root / "source" / "exercises.py"
-    exercises = load_exercises(file)
     isolation = Isolation("user", megabytes=MEGABYTES, deadline=time.monotonic() + SECONDS)
     assignment = Assignment(stored["lesson"], file, stored["seed"], isolation, as_html=False)
-    outcome = mark_uploads(assignment, list_uploads(root / "submission"))
-    write_text(root / "results" / "results.json", json.dumps(results(outcome, exercises)))
+    exercises = load_exercises(file)
+    return mark_uploads(assignment, list_uploads(root / "submission")), exercises
 
 
 def results(outcome: Outcome, exercises: dict[str, Exercise]) -> dict[str, Any]:
-    """Whatever needs review has no score at all, rather than a 0."""
-    tests: list[dict[str, Any]] = []
-    for name, graded in outcome.exercises.items():
-        test: dict[str, Any] = {"name": exercises[name].title, "output": graded.doubt or graded.feedback}
-        if graded.score is not None:
-            status = "passed" if graded.score == exercises[name].points else "failed"
-            test |= {"score": graded.score, "max_score": exercises[name].points, "status": status}
-        tests.append(test | {"output_format": "text", "visibility": "visible"})
-    report = {"tests": tests, "output_format": "text", "stdout_visibility": "hidden"}
-    if tests and all("score" in test for test in tests):
-        return report | {
-            "score": sum(test["score"] for test in tests),
-            "output": " ".join([f"Marked {outcome.file}.", *outcome.notes]),
-        }
-    return report | {"output": f"This needs review. {outcome.refusal} Submit again, or tell your instructor."}
+    """Gradescope rejects results with no score, so what needs review has one that is called provisional."""
+    tests = [_test(exercises[name], graded) for name, graded in outcome.exercises.items()]
+    doubts = [
+        f"{exercises[name].title}: {g.doubt}" for name, g in outcome.exercises.items() if g.score is None
+    ]
+    output = [f"Marked {outcome.file}.", *outcome.notes]
+    if doubts or not tests:
+        output = [PROVISIONAL, *(doubts or [outcome.refusal]), "Submit again, or tell your instructor."]
+    return {
+        "score": sum(test["score"] for test in tests),
+        "output": " ".join(output),
+        "tests": tests,
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+    }
+
+
+def _test(exercise: Exercise, graded: Graded) -> dict[str, Any]:
+    score, output = graded.score, graded.feedback
+    if score is None:
+        score, output = 0, f"{PROVISIONAL} {graded.doubt}\n\n{output}".strip()
+    return {
+        "name": exercise.title,
+        "score": score,
+        "max_score": exercise.points,
+        "status": "passed" if graded.score == exercise.points else "failed",
+        "output": output,
+        "output_format": "text",
+        "visibility": "visible",
+    }
 
 
 if __name__ == "__main__":
