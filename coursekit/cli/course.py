@@ -15,12 +15,18 @@ if TYPE_CHECKING:
 
 
 def start(
-    folder: Annotated[Path, Argument(metavar="[DIR]", help="Where your copy lives.")] = Path("my-course"),
+    folder: Annotated[
+        Path | None,
+        Argument(
+            metavar="[DIR]", help="Where your copy lives. The default is the course you are in, or my-course."
+        ),
+    ] = None,
     no_lab: Annotated[bool, Option("--no-lab", help="Copy the course without opening it.")] = False,
 ) -> None:
     """Copy the course to a folder, never over your work, and open JupyterLab."""
-    from coursekit.course.start import compile_in_background, copy_course, open_lab
+    from coursekit.course.start import compile_in_background, copy_course, course_folder, open_lab
 
+    folder = course_folder(folder)
     changes = copy_course(folder)
     for verb, names in (("Added", changes.added), ("Refreshed", changes.refreshed)):
         for name in names:

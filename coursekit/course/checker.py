@@ -71,10 +71,16 @@ class Checker:
     def solution(self, name: str) -> None:
         """Show our answer, and why it works."""
         from coursekit.course.authored import explained
+        from coursekit.course.folder import bundled_root, enclosing_course
+        from coursekit.course.stamp import holds_handout
 
         exercise = self._exercise(name)
-        if not self.course.gives_solutions:
+        if not self.course.gives_solutions or holds_handout(Path.cwd(), self.lesson):
             _aside("This copy of the course comes without solutions. Try the hints, or ask your instructor.")
+            return
+        astray = self.course.root == bundled_root().resolve() and not enclosing_course(Path.cwd())
+        if astray and get_ipython():  # this notebook may have been taken out of a handout
+            _aside("Solutions are shown only inside a course folder. Move this notebook back into yours.")
             return
         code, explanation = explained(self.lesson, name)
         text = f"```python\n{code}\n```\n\n{explanation}"

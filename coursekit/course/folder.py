@@ -24,6 +24,12 @@ def bundled_root() -> Path:
     return in_wheel if (in_wheel / MANIFEST).is_file() else Path(__file__).parents[2]
 
 
+def enclosing_course(folder: Path) -> Path | None:
+    """The nearest folder, from this one up, that has a course.toml."""
+    folder = folder.resolve()
+    return next((f for f in (folder, *folder.parents) if (f / MANIFEST).is_file()), None)
+
+
 @dataclass(frozen=True)
 class Lesson:
     root: Path
@@ -78,8 +84,7 @@ class Course:
     @classmethod
     def around(cls, folder: Path) -> "Course":
         """The course that `folder` is in, or else the bundled one."""
-        folder = folder.resolve()
-        return cls(next((f for f in (folder, *folder.parents) if (f / MANIFEST).is_file()), bundled_root()))
+        return cls(enclosing_course(folder) or bundled_root())
 
     def lesson(self, number: str | int) -> Lesson:
         for lesson in self.lessons:

@@ -14,10 +14,12 @@ import psutil
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, read_text, save_versioned, write_text
-from coursekit.course.folder import MANIFEST, STATE_FOLDER, Course, bundled_root
+from coursekit.course.folder import MANIFEST, STATE_FOLDER, Course, bundled_root, enclosing_course
 from coursekit.course.folder import VERSION as MANIFEST_VERSION
+from coursekit.course.stamp import stamped
 
 VERSION = 1
+LEDGER = Path(STATE_FOLDER, "copied.json")
 
 
 @dataclass
@@ -27,17 +29,31 @@ class Changes:
     kept: list[str] = field(default_factory=list)  # edited files of which there is a newer version
 
 
+def course_folder(asked: Path | None) -> Path:
+    """Where a learner's copy is, or should go: never inside another course, unless that is our repository."""
+    root = enclosing_course(asked or Path.cwd())
+    if root and not (root / "coursekit" / "__init__.py").is_file():
+        return root
+    return asked or (root or Path()) / "my-course"
+
+
 def copy_course(folder: str | Path, course: Course | None = None) -> Changes:
     """Add new lessons to `folder` and refresh untouched ones. An edited file is never written to.
 
     Exercises and solutions stay in the installed package, where they always match the library.
     """
     folder, course = Path(folder), course or Course(bundled_root())
-    if (folder / MANIFEST).is_file() and not Course(folder).gives_solutions:
-        return Changes()  # a handout holds the lessons that its instructor chose
+    if (folder / MANIFEST).is_file() and _is_an_instructors(folder):
+        return Changes()  # it holds the lessons that they chose
     texts = {MANIFEST: _read(course.root / MANIFEST)}
     texts |= {f"notebooks/{lesson.name}.ipynb": _read(lesson.file("notebooks")) for lesson in course.lessons}
     return _update(folder, texts)
+
+
+def _is_an_instructors(folder: Path) -> bool:
+    """Whether this course is a handout, or one that somebody wrote, rather than a copy of ours."""
+    is_written = any((folder / kind).is_dir() for kind in ("solutions", "exercises"))
+    return not Course(folder).gives_solutions or (is_written and not (folder / LEDGER).exists())
 
 
 def write_handout(folder: str | Path, numbers: Sequence[str] = (), course: Course | None = None) -> Changes:
@@ -47,7 +63,7 @@ def write_handout(folder: str | Path, numbers: Sequence[str] = (), course: Cours
     texts = {MANIFEST: f"version = {MANIFEST_VERSION}\nsolutions = false\n"}
     for lesson in (lesson for lesson in course.lessons if lesson in chosen or not chosen):
         texts[MANIFEST] += lesson.as_toml()
-        texts[f"notebooks/{lesson.name}.ipynb"] = _read(lesson.file("notebooks"))
+        texts[f"notebooks/{lesson.name}.ipynb"] = stamped(lesson)
         texts[f"exercises/{lesson.name}.py"] = _read(lesson.file("exercises"))
     folder = Path(folder)
     if (folder / "solutions").exists() or ((folder / MANIFEST).exists() and Course(folder).gives_solutions):
@@ -61,7 +77,7 @@ def _read(path: Path) -> str:
 
 def _update(folder: Path, texts: Mapping[str, str]) -> Changes:
     """Write each file that is missing, or that is just as we last wrote it."""
-    ledger = folder / STATE_FOLDER / "copied.json"
+    ledger = folder / LEDGER
     copied = load_versioned(ledger, "copy", VERSION, files=dict)["files"] if ledger.exists() else {}
     changes = Changes()
     for name, text in texts.items():

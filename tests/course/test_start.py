@@ -1,12 +1,16 @@
 import json
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
 
+import coursekit
+from coursekit.cli import course as commands
 from coursekit.course.folder import Course
-from coursekit.course.start import Changes, copy_course
-from tests.support import ROOT, write_notebook
+from coursekit.course.start import Changes, copy_course, write_handout
+from tests.grading.classroom.work import put
+from tests.support import COURSE, ROOT, write_notebook
 
 WELCOME, ROMANIA = "notebooks/00_welcome.ipynb", "notebooks/01_romania.ipynb"
 
@@ -62,3 +66,78 @@ def test_damaged_and_unrecorded_files_are_left_alone(my_course, next_release):
 def test_a_deleted_lesson_comes_back(my_course):
     (my_course / ROMANIA).unlink()
     assert copy_course(my_course) == Changes(added=[ROMANIA])
+
+
+@pytest.fixture
+def start(monkeypatch):
+    """Runs `coursekit start` from a folder, and gives the folder that it opens."""
+    opened = []
+    monkeypatch.setattr("coursekit.course.start.compile_in_background", lambda: None)
+    monkeypatch.setattr("coursekit.course.start.open_lab", opened.append)
+
+    def start(cwd, folder=None):
+        monkeypatch.chdir(cwd)
+        commands.start(folder and Path(folder))
+        return opened.pop().resolve()
+
+    return start
+
+
+@pytest.fixture
+def handout(tmp_path):
+    write_handout(tmp_path / "lab", ["00"], COURSE)
+    return tmp_path / "lab"
+
+
+@pytest.mark.parametrize("folder", [None, ".", "my-course"])
+@pytest.mark.parametrize("below", ["", "notebooks"])
+def test_starting_inside_a_handout_opens_it_as_it_is(below, folder, handout, start):
+    before = set(handout.rglob("*"))
+    assert start(handout / below, folder) == handout.resolve()
+    assert set(handout.rglob("*")) == before
+
+
+def test_starting_inside_a_copy_refreshes_that_copy(my_course, start):
+    (my_course / ROMANIA).unlink()
+    assert start(my_course / "notebooks") == my_course.resolve()
+    assert (my_course / ROMANIA).exists() and len(list(my_course.rglob("course.toml"))) == 1
+
+
+def test_starting_inside_an_authors_course_adds_nothing(next_release, start):
+    (next_release.root / "solutions").mkdir()
+    before = set(next_release.root.rglob("*"))
+    assert start(next_release.root) == next_release.root
+    assert set(next_release.root.rglob("*")) == before
+
+
+def test_starting_in_a_clone_makes_my_course(tmp_path, start):
+    put(tmp_path, {"coursekit/__init__.py": "", "course.toml": (ROOT / "course.toml").read_bytes()})
+    for cwd in (tmp_path, tmp_path / "coursekit", tmp_path / "my-course" / "notebooks"):
+        assert start(cwd) == tmp_path.resolve() / "my-course"
+
+
+@pytest.fixture
+def shows_solution(monkeypatch, capsys):
+    def shows_solution(cwd, number="00", name="towards"):
+        monkeypatch.chdir(cwd)
+        coursekit.lesson(number).solution(name)
+        return f"def {name}" in capsys.readouterr().out
+
+    return shows_solution
+
+
+def test_a_moved_handout_gives_no_solutions(handout, my_course, tmp_path, shows_solution):
+    assert shows_solution(my_course / "notebooks")
+    shutil.rmtree(handout / ".coursekit")
+    assert not shows_solution(shutil.copytree(handout, my_course / "lab") / "notebooks")
+    assert not shows_solution(shutil.copytree(handout / "notebooks", tmp_path / "desktop"))
+    shutil.copy(handout / WELCOME, my_course / "notebooks" / "renamed.ipynb")
+    assert not shows_solution(my_course / "notebooks")
+    assert shows_solution(my_course / "notebooks", "01", "astar")
+    nbformat.validate(nbformat.read(handout / WELCOME, 4))
+
+
+def test_a_notebook_outside_any_course_gives_no_solutions(tmp_path, shows_solution, monkeypatch):
+    assert shows_solution(tmp_path)  # to a script, which no handout holds
+    monkeypatch.setattr("coursekit.course.checker.get_ipython", object)
+    assert not shows_solution(tmp_path)
