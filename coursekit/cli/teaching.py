@@ -65,10 +65,12 @@ def grade(
         if grade.status == "needs_review":
             print(f"  {grade.student}: {' '.join(grade.doubts)}")
     if report.column:
-        print(
-            f"Upload {out / 'gradebook.csv'}. Its column {report.column!r} is filled in, scaled to that "
-            "column's maximum."
-        )
+        units = f"as points out of {report.max_score:g}"
+        if report.out_of is None:
+            units += ". The export gives no maximum for that column, so see that it is the same"
+        elif report.out_of != report.max_score:
+            units = f"scaled from {report.max_score:g} to {report.out_of:g}"
+        print(f"Upload {out / 'gradebook.csv'}. Marks go in its column {report.column!r}, {units}.")
     print(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
 
 
@@ -138,7 +140,7 @@ def handout(
     changes = write_handout(folder, lesson or (), Course(course) if course else None)
     for name in changes.kept:
         print(f"Kept {name}, which has been edited.")
-    print(f"Wrote {folder}. Students open it with `coursekit start {folder.name}`.")
+    print(f"Wrote {folder}. Students open it with `coursekit start {folder.resolve().name}`.")
 
 
 def gradescope(

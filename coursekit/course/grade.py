@@ -11,16 +11,21 @@ from coursekit.core import parallel
 from coursekit.core.errors import InputError
 from coursekit.core.files import write_text
 from coursekit.course import authored
-from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.course.folder import Course, Lesson
+from coursekit.course.remembered import remember_course, remembered_lesson
 from coursekit.course.seed import private_seed
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.classroom import pages
 from coursekit.grading.classroom.copies import our_fingerprints
 from coursekit.grading.classroom.gradebook import Enrolled, Gradebook
-from coursekit.grading.classroom.grades import Grade, combine, match_roster, slug, write_grades
+from coursekit.grading.classroom.grades import Grade, combine, slug, write_grades
+from coursekit.grading.classroom.ledger import Ledger
+from coursekit.grading.classroom.lines import Line, known_names, line_up
+from coursekit.grading.classroom.loose import share_out
 from coursekit.grading.classroom.marker import Assignment, Outcome, marking, prepare
 from coursekit.grading.classroom.overrides import Override, read_overrides
 from coursekit.grading.classroom.students import Submission, gather
+from coursekit.grading.feedback import printable
 from coursekit.grading.isolation import Isolation
 
 
@@ -30,6 +35,7 @@ class Report:
     max_score: float
     marked: int  # by this run; the others were unchanged
     column: str | None  # of the gradebook, that was filled in
+    out_of: float | None = None  # that column's maximum, if the gradebook gives one
 
 
 def grade_class(
@@ -44,11 +50,15 @@ def grade_class(
     trust: bool = False,
     jobs: int = -1,
 ) -> Report:
-    """Mark a folder or a zip of submissions, and write the results to the folder `out`."""
+    """Mark a folder or a zip of submissions, and write the results to the folder `out`.
+
+    With no `course`, it is the one that `out` was marked against before, or else the installed one.
+    """
     source, out = Path(submissions).resolve(), Path(out).resolve()
-    chosen = (course or Course(bundled_root())).lesson(lesson)
+    chosen = course.lesson(lesson) if course else remembered_lesson(out, lesson)
     points = {name: exercise.points for name, exercise in chosen.exercises.items()}
-    handed_in, strays = gather(source, out, chosen.name)
+    found, strays = gather(source, out, chosen.name)
+    handed_in, strays = share_out(found, strays, points)
     book = _open_gradebook(Path(gradebook), out, column, chosen) if gradebook else None
     hidden = (source, out, chosen.root, chosen.root / "solutions", *([Path(gradebook)] if gradebook else []))
     isolation = Isolation("none" if trust else "sandbox", hidden)
@@ -57,15 +67,20 @@ def grade_class(
     assignment = Assignment(
         chosen.number, chosen.file("exercises"), private_seed(out, chosen.number, seed), isolation
     )
+    remember_course(out, chosen)
 
-    students = {s.student for s in handed_in} | {person.name for person in (book.roster if book else ())}
-    students |= {f"{person.name} ({person.id})" for person in (book.roster if book else ())}
-    overrides = read_overrides(out / "overrides.csv", students, points)
+    roster = book.roster if book else []
+    overrides = read_overrides(out / "overrides.csv", known_names(found, roster), points)
+    ledger = _open_ledger(out, overrides)
     marked = _mark_all(assignment, handed_in, out, jobs)
-    grades = _write_results(chosen, handed_in, overrides, book, out)
+    grades = _write_results(chosen, line_up(handed_in, roster, overrides), ledger, book, out)
+    ledger.save()
     write_grades(out / "grades.csv", grades, points)
-    write_text(out / "class.html", pages.class_page(_title(chosen), grades, chosen.exercises, strays))
-    return Report(grades, sum(points.values()), marked, book.title if book else None)
+    unowned = [printable(upload.name) for upload in strays]
+    write_text(out / "class.html", pages.class_page(_title(chosen), grades, chosen.exercises, unowned))
+    return Report(
+        grades, sum(points.values()), marked, *((book.title, book.out_of) if book else (None, None))
+    )
 
 
 def _title(lesson: Lesson) -> str:
@@ -83,6 +98,12 @@ def _result_file(out: Path, student: str) -> Path:
     return out / "private" / "results" / f"{slug(student)}.json"
 
 
+def _open_ledger(out: Path, overrides: Mapping[str, Override]) -> Ledger:
+    has_run = (out / "grades.csv").exists()
+    results = {student: _result_file(out, student) for student in overrides if has_run}
+    return Ledger(out / "private" / "ledger.json", overrides, results)
+
+
 def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path, jobs: int) -> int:
     work = [submission for submission in handed_in if submission.uploads]
     files, marked = [_result_file(out, submission.student) for submission in work], 0
@@ -96,25 +117,20 @@ def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path
 
 
 def _write_results(
-    lesson: Lesson,
-    handed_in: Sequence[Submission],
-    overrides: Mapping[str, Override],
-    book: Gradebook | None,
-    out: Path,
+    lesson: Lesson, lines: Sequence[Line], ledger: Ledger, book: Gradebook | None, out: Path
 ) -> list[Grade]:
     """Write the feedback pages and the gradebook. Only one student's feedback is in memory at a time."""
-    matched, doubts = match_roster(handed_in, book, overrides) if book else ({}, {})
-    if book:
-        handed_in = _with_the_missing(handed_in, book, matched)
     ours, grades, scores = _published(lesson), [], dict[Enrolled, float]()
-    for submission in handed_in:
-        student = submission.student
-        outcome = Outcome.load(_result_file(out, student)) if submission.uploads else Outcome()
-        grade = combine(submission, outcome, overrides.get(student, Override()), list(lesson.exercises), ours)
-        if student in doubts:
-            (grade.doubts if grade.total is None else grade.notes).append(doubts[student])
-        if person := matched.get(student):
-            _enrol(grade, person, scores)
+    points = {name: exercise.points for name, exercise in lesson.exercises.items()}
+    for line in lines:
+        work = line.submission
+        outcome = Outcome.load(_result_file(out, work.student)) if work.uploads else Outcome()
+        override, outdated = ledger.review(line, outcome)
+        grade = combine(line, outcome, override, points, ours)
+        for doubt in outdated:
+            grade.question(doubt)
+        if line.person and grade.score is not None:
+            scores[line.person] = grade.score
         if grade.submitted:
             page = pages.student_page(_title(lesson), grade, outcome, lesson.exercises)
             _write_if_changed(out / "feedback" / f"{grade.slug}.html", page)
@@ -122,30 +138,6 @@ def _write_results(
     if book:
         book.save(out / "gradebook.csv", scores)
     return grades
-
-
-def _enrol(grade: Grade, person: Enrolled, scores: dict[Enrolled, float]) -> None:
-    """Add what the roster knows to the grade, and the grade's score to those for the gradebook."""
-    grade.id, grade.late = person.id, grade.late or person.late
-    if person.locked:
-        grade.notes.append("Excused or locked in the gradebook, which is left as it was.")
-    if grade.score is not None:
-        scores[person] = grade.score
-
-
-def _with_the_missing(
-    handed_in: Sequence[Submission], book: Gradebook, matched: dict[str, Enrolled]
-) -> list[Submission]:
-    """Add everyone on the roster who handed in nothing, to the list and to `matched`."""
-    everyone, present = list(handed_in), set(matched.values())
-    names = {submission.student for submission in handed_in}
-    for person in book.roster:
-        if person not in present:
-            student = f"{person.name} ({person.id})" if person.name in names else person.name
-            names.add(student)
-            matched[student] = person
-            everyone.append(Submission(student, person.id))
-    return everyone
 
 
 def _published(lesson: Lesson) -> dict[str, str]:

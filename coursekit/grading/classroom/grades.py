@@ -2,16 +2,14 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coursekit.grading.classroom.gradebook import Enrolled, Gradebook
+from coursekit.grading.classroom.lines import Line
 from coursekit.grading.classroom.marker import Outcome
 from coursekit.grading.classroom.overrides import Override
 from coursekit.grading.classroom.sheets import write_table
-from coursekit.grading.classroom.students import Submission
 
 
 @dataclass
@@ -39,12 +37,16 @@ class Grade:
     @property
     def status(self) -> str:
         if self.score is None:
-            return "needs_review" if self.submitted else "missing"
+            return "needs_review" if self.submitted or self.doubts else "missing"
         return "overridden" if self.overridden else "graded"
 
     @property
     def slug(self) -> str:
         return slug(self.student)
+
+    def question(self, doubt: str) -> None:
+        """Hold the mark back for review, unless the instructor has set the total."""
+        (self.doubts if self.total is None else self.notes).append(doubt)
 
 
 def slug(student: str) -> str:
@@ -54,16 +56,17 @@ def slug(student: str) -> str:
 
 
 def combine(
-    submission: Submission,
+    line: Line,
     outcome: Outcome,
     override: Override,
-    names: Sequence[str],
+    points: Mapping[str, float],
     ours: Mapping[str, str],
 ) -> Grade:
-    grade = Grade(submission.student, submission.id, submission.late, bool(submission.uploads), outcome.file)
+    submission = line.submission
+    grade = Grade(line.student, submission.id, submission.late, bool(submission.uploads), outcome.file)
     grade.total, grade.overridden = override.scores.get(""), bool(override.scores)
     grade.notes = outcome.notes + override.notes
-    for name in names:
+    for name in points:
         graded = outcome.exercises.get(name)
         grade.scores[name] = override.scores.get(name, graded.score if graded else None)
         if graded:
@@ -76,28 +79,29 @@ def combine(
         grade.notes.append("The overrides need to give a total, or a score for every exercise.")
     if outcome.refusal and grade.score is None:
         grade.doubts.append(outcome.refusal)
+    if submission.borrowed and _falls_short(grade, override, points):
+        grade.question(
+            f"It uses {', '.join(submission.borrowed)}, which lay loose and may be someone else's. "
+            "Put this student's files in a folder of their own."
+        )
+    _enrol(grade, line)
     return grade
 
 
-def match_roster(
-    submissions: Sequence[Submission], gradebook: Gradebook, overrides: Mapping[str, Override]
-) -> tuple[dict[str, Enrolled], dict[str, str]]:
-    """Each student's row in the gradebook, and why any has none."""
-    found = {
-        s.student: gradebook.find(s.student, overrides.get(s.student, Override()).id or s.id)
-        for s in submissions
-    }
-    claims = Counter(found[s.student] for s in submissions if s.uploads)
-    matched, doubts = {}, {}
-    for submission in submissions:
-        student, person = submission.student, found[submission.student]
-        if person and claims[person] <= bool(submission.uploads):
-            matched[student] = person
-        elif submission.uploads and person:
-            doubts[student] = f"Another submission also matches {person.name} in the gradebook."
-        elif submission.uploads:
-            doubts[student] = "No single person in the gradebook matches. Give their id in overrides.csv."
-    return matched, doubts
+def _falls_short(grade: Grade, override: Override, points: Mapping[str, float]) -> bool:
+    return any(grade.scores[name] != points[name] for name in points if name not in override.scores)
+
+
+def _enrol(grade: Grade, line: Line) -> None:
+    """Add what the roster knows."""
+    if line.doubt and grade.submitted:
+        grade.question(line.doubt)
+    if line.student != line.submission.student:
+        grade.notes.append(f"Handed in by {line.submission.student}.")
+    if person := line.person:
+        grade.id, grade.late = person.id, grade.late or person.late
+        if person.locked:
+            grade.notes.append("Excused or locked in the gradebook, which is left as it was.")
 
 
 def write_grades(path: Path, grades: Sequence[Grade], points: Mapping[str, float]) -> None:

@@ -6,10 +6,12 @@ import io
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.core.files import read_text, write_text
+from coursekit.core.files import MEGABYTE, read_text, write_text
+from coursekit.grading.classroom.names import folded
 
 MAX_MEGABYTES = 50
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -24,17 +26,16 @@ class Sheet:
 
     @classmethod
     def read(cls, path: Path, is_header: Callable[[list[str], list[str]], bool], expected: str) -> "Sheet":
-        """`is_header` is given a row and the next one that holds anything, both in lower case."""
+        """`is_header` is given a row and the next one that holds anything, both `folded`."""
         text = read_text(path, MAX_MEGABYTES)
+        csv.field_size_limit(MAX_MEGABYTES * MEGABYTE)  # a cell can hold an essay, with its pictures
         for delimiter in ",;\t|":
             try:
                 # The blank line comes back as an empty row, unless a quote that was left open swallows it.
                 *rows, unfinished = csv.reader([*io.StringIO(text), "\n"], delimiter=delimiter)
             except csv.Error as error:
                 raise InputError(f"{path}: this is not a CSV file ({error}).") from error
-            filled = [
-                (i, [cell.strip().casefold() for cell in row]) for i, row in enumerate(rows) if any(row)
-            ]
+            filled = [(i, list(map(folded, row))) for i, row in enumerate(rows) if any(row)]
             for (i, row), (_, following) in zip(filled, [*filled[1:], (0, [])], strict=False):
                 if is_header(row, following):
                     if unfinished:
@@ -46,15 +47,22 @@ class Sheet:
     def titles(self) -> list[str]:
         return [title.strip() for title in self.rows[self.header]]
 
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {folded(title): i for i, title in reversed(list(enumerate(self.titles)))}
+
     def column(self, *titles: str) -> int | None:
-        wanted = {title.casefold() for title in titles}
-        return next((i for i, title in enumerate(self.titles) if title.casefold() in wanted), None)
+        """The first that had one of these titles in the file."""
+        return min((self._places[t] for t in map(folded, titles) if t in self._places), default=None)
 
     def body(self) -> list[int]:
         return [i for i in range(self.header + 1, len(self.rows)) if any(map(str.strip, self.rows[i]))]
 
     def cell(self, row: int, column: int | None) -> str:
         return self.rows[row][column].strip() if column is not None and column < len(self.rows[row]) else ""
+
+    def under(self, row: int, title: str) -> str:
+        return self.cell(row, self.column(title))
 
     def put(self, row: int, column: int, text: str) -> None:
         self.rows[row] += [""] * (column + 1 - len(self.rows[row]))

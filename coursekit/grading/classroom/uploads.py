@@ -1,6 +1,8 @@
 """Files in a folder or a zip, listed without being read, and unpacked within limits."""
 
 import contextlib
+import errno
+import hashlib
 import io
 import os
 import re
@@ -21,6 +23,7 @@ from coursekit.core.files import MEGABYTE
 MAX_FILE_MEGABYTES, MAX_TOTAL_MEGABYTES, MAX_FILES, MAX_ZIP_DEPTH, MAX_PATH_DEPTH = 100, 200, 2000, 4, 30
 LITTER = re.compile(r"\..*|__MACOSX|__pycache__|venv|site-packages|thumbs\.db|desktop\.ini", re.IGNORECASE)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,26 @@ def carried(uploads: Sequence[Upload]) -> list[Upload]:
     return packed
 
 
+def digest(uploads: Sequence[Upload]) -> str:
+    """A hash of what was handed in. Names and times are left out, as another download changes those."""
+    contents = (str(u.size).encode() if u.content is None else u.content for u in carried(uploads))
+    return hashlib.sha256(b"".join(sorted({hashlib.sha256(c).digest() for c in contents}))).hexdigest()
+
+
+@contextlib.contextmanager
+def _unpacking(upload: Upload) -> Iterator[None]:
+    """Tell our own lack of room from a fault in the upload."""
+    try:
+        yield
+    except DAMAGE as error:
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
+            raise InputError(
+                f"The disk is full ({error.strerror}), so {upload.name} could not be unpacked. That is not "
+                "the student's fault. Make room in the temporary folder, and run this again."
+            ) from error
+        raise InputError(f"{upload.name} is damaged or locked, and cannot be unpacked.") from error
+
+
 class Unpacker:
     """Unpacks one student's files, and any zips among them, into `folder`."""
 
@@ -157,12 +180,10 @@ class Unpacker:
             )
 
     def _copy(self, upload: Upload, archive: zipfile.ZipFile | None, target: Path) -> None:
-        try:
+        with _unpacking(upload):
             target.parent.mkdir(parents=True, exist_ok=True)
             with _opened(upload, archive) as source, target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
-        except DAMAGE as error:
-            raise InputError(f"{upload.name} is damaged or locked, and cannot be unpacked.") from error
 
     def _unpack_zip(self, upload: Upload, path: Path, depth: int) -> None:
         try:
@@ -180,4 +201,5 @@ def restore_names(unpacker: Unpacker) -> None:
     for path, upload in list(unpacker.files.items()):
         original = path.with_stem(re.sub(r"(?<=.)-\d+$", "", path.stem))
         if upload.sequence and len(upload.parts) == 1 and original != path and path.suffix != ".ipynb":
-            shutil.copyfile(path, original)
+            with _unpacking(upload):
+                shutil.copyfile(path, original)
