@@ -22,8 +22,10 @@ def test_a_mark_that_needs_review_is_provisional_and_says_why():
     first, second = exercises
     settled = run.results(Outcome({first: Graded(1), second: Graded(0)}), exercises)
     assert settled["score"] == 1 and "provisional" not in json.dumps(settled)
-    report = run.results(Outcome({first: Graded(1), second: Graded(None, doubt="No pandas.")}), exercises)
-    assert (report["score"], [test["score"] for test in report["tests"]]) == (1, [1, 0])
+    report = run.results(
+        Outcome({first: Graded(1), second: Graded(None, doubt="No pandas.", provisional=0.5)}), exercises
+    )
+    assert (report["score"], [test["score"] for test in report["tests"]]) == (1.5, [1, 0.5])
     assert "provisional" in report["output"] and "No pandas." in report["output"]
 
 

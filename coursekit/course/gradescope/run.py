@@ -56,7 +56,7 @@ def results(outcome: Outcome, exercises: dict[str, Exercise]) -> dict[str, Any]:
 def _test(exercise: Exercise, graded: Graded) -> dict[str, Any]:
     score, output = graded.score, graded.feedback
     if score is None:
-        score, output = 0, f"{PROVISIONAL} {graded.doubt}\n\n{output}".strip()
+        score, output = graded.provisional, f"{PROVISIONAL} {graded.doubt}\n\n{output}".strip()
     return {
         "name": exercise.title,
         "score": score,

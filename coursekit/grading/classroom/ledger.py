@@ -35,7 +35,8 @@ class Ledger:
         now, scores, doubts = digest(uploads), {}, []
         self.showing |= dict.fromkeys(line.names, now)
         # A member's own score outranks the team's, even when it is outdated.
-        for exercise, name in {e: name for name in names for e in self.overrides[name].scores}.items():
+        strongest = {exercise: name for name in names for exercise in self.overrides[name].scores}
+        for exercise, name in strongest.items():
             changed = name in self.traces and self.traces[name].differs(uploads, outcome)
             shown, score = self.shown.get(name, "" if changed else now), self.overrides[name].scores[exercise]
             if self.meant_for.setdefault(self._decision(name, exercise), shown) == now:
