@@ -3,12 +3,14 @@
 import json
 import re
 from html.parser import HTMLParser
+from unittest.mock import Mock
 
 import pytest
 
 from coursekit.core.errors import InputError
 from coursekit.course.build import write_solved
 from coursekit.course.grade import grade_class
+from coursekit.grading.classroom.marker import Assignment
 from tests.exercises.answers_01 import RIGHT, WRONG
 from tests.grading.classroom.work import GOOD, WEAK, notebook, put, scores, table, zipped
 from tests.support import COURSE, answer_source, write_notebook
@@ -147,12 +149,14 @@ def test_a_bad_override_is_explained(row, message, inbox, grade, out):
         grade()
 
 
-def test_a_version_1_seed_is_kept_and_guarded(inbox, grade, out):
+def test_a_version_1_seed_is_kept_and_guarded(inbox, grade, out, monkeypatch):
+    assignment = Mock(wraps=Assignment)
+    monkeypatch.setattr("coursekit.course.grade.Assignment", assignment)
     put(inbox, {"ada.ipynb": WEAK})
     stored = {"format": "coursekit seed", "version": 1, "lesson": "50", "seed": 123456789123}
     put(out, {"private/seed.json": json.dumps(stored)})
     page = out / "feedback" / f"{grade()['ada'].slug}.html"
-    assert "For 352688 it" in page.read_text(encoding="utf-8")
+    assert stored["seed"] in assignment.call_args.args
     assert not any("123456789123" in path.read_text(encoding="utf-8") for path in (page, out / "class.html"))
     with pytest.raises(InputError, match="another seed"):
         grade(seed=1)
