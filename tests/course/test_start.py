@@ -137,7 +137,10 @@ def test_a_moved_handout_gives_no_solutions(handout, my_course, tmp_path, shows_
     nbformat.validate(nbformat.read(handout / WELCOME, 4))
 
 
-def test_a_notebook_outside_any_course_gives_no_solutions(tmp_path, shows_solution, monkeypatch):
+def test_a_notebook_outside_any_course_gives_no_solutions(tmp_path, shows_solution, monkeypatch, capsys):
     assert shows_solution(tmp_path)  # to a script, which no handout holds
+    check = coursekit.lesson("00")
     monkeypatch.setattr("coursekit.course.checker.get_ipython", object)
-    assert not shows_solution(tmp_path)
+    check.solution("towards")
+    shown = capsys.readouterr().out
+    assert "only inside a course folder" in shown and "def towards" not in shown
