@@ -9,7 +9,7 @@ from coursekit.grading.cells import Cell, Statement, as_python, mentions_definit
 from coursekit.grading.host import FILE, Reply, fault
 from coursekit.grading.judge import Mark
 from coursekit.grading.loader import Failure
-from coursekit.grading.program import binds_unseen
+from coursekit.grading.program import Notebook, behind, binds_unseen, makes_data
 
 MAX_BROKEN_CELLS = 30  # that are looked at for newer syntax
 
@@ -55,17 +55,20 @@ def unfinished(failures: Failures, endless: Collection[str]) -> list[Statement]:
     ]
 
 
-def doubts(mark: Mark, cells: Sequence[Cell], failures: Failures, endless: Collection[str]) -> Iterator[str]:
+def doubts(mark: Mark, notebook: Notebook, failures: Failures, endless: Collection[str]) -> Iterator[str]:
     """Whatever happened here, and might not have happened in the learner's own kernel."""
     if not mark.results:
         return
+    code = (s for s in behind(mark.exercise.name, notebook.statements) if makes_data(s))
+    data = {name for statement in code for name in statement.names.binds}
     for statement, failure in failures.items():
-        lack = failure.reply["lack"]
-        if lack and (lack != FILE or "error" in mark.faults):
+        lack, names = failure.reply["lack"], statement.names
+        # The kernel may have lacked the file too, so there must be a sign that it matters.
+        if lack and (lack != FILE or "error" in mark.faults or data & (names.binds | names.reads)):
             yield f"{lack}, at {_place(statement)}. {failure.reply['message']}"
     for statement in unfinished(failures, endless):
         yield f"The statement at {_place(statement)} was stopped. {failures[statement].reply['message']}"
-    for cell in [cell for cell in cells if syntax_error(cell)][:MAX_BROKEN_CELLS]:
+    for cell in [cell for cell in notebook.cells if syntax_error(cell)][:MAX_BROKEN_CELLS]:
         if feature := _newer_syntax(cell.source):
             yield f"The syntax of {cell.label} is newer than this Python. {feature}"
 

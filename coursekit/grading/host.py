@@ -26,7 +26,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import wraps
 from typing import Any
-from urllib.error import URLError
 
 from coursekit.grading.borrowing import Forbidden
 from coursekit.grading.exercise import Exercise
@@ -38,6 +37,11 @@ MAX_PRINTED, MAX_MESSAGE, MAX_FRAMES, CONTEXT_LINES = 1500, 400, 4, 2
 
 PACKAGE, DISK = "A package is missing here", "The disk was full"
 FILE = "A file, the network or the keyboard is not available here"
+LIMIT = "The grader's machine would not allow something"
+LACKS = (PACKAGE, DISK, LIMIT, FILE)
+ERRNO_LACKS = dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), DISK) | dict.fromkeys(
+    (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EROFS), LIMIT
+)
 
 Reply = dict[str, Any]
 Limits = tuple[int, float]  # lines and work
@@ -122,11 +126,12 @@ def explained(error: BaseException, hidden: str = "") -> Reply:
 def _lack(error: BaseException | None) -> str:
     if isinstance(error, ImportError):
         return PACKAGE
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return DISK
-    if isinstance(error, OSError) and "requested and" in str(error):  # how numpy says that the disk is full
-        return DISK
-    return FILE if isinstance(error, FileNotFoundError | PermissionError | EOFError | URLError) else ""
+    if isinstance(error, OSError):
+        is_full = "requested and" in str(error)  # numpy's words for it, with no number
+        return DISK if is_full else ERRNO_LACKS.get(error.errno or 0, FILE)
+    if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
+        return LIMIT
+    return FILE if isinstance(error, EOFError) else ""
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import Any
 
 from coursekit.grading.cells import Cell, Statement
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.host import DISK, PACKAGE, Limits, Reply, fault
+from coursekit.grading.host import FILE, Limits, Reply, fault
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark, Transport
 from coursekit.grading.mirror import Files
@@ -88,9 +88,11 @@ class Loader:
 
         try:
             yield transport
-        finally:
-            if serving and serving is self._warm:
-                self._dismiss(serving)
+        except BaseException:
+            self.close()
+            raise
+        if serving and serving is self._warm:
+            self._dismiss(serving)
 
     def close(self) -> None:
         if self._warm:
@@ -149,7 +151,7 @@ class _Run:
             for i, statement in enumerate(block):
                 yield from self._statement(statement, again and not i)
                 failure = self.loader.failures.get(statement)
-                if failure and failure.reply["lack"] not in (PACKAGE, DISK):  # the kernel had those
+                if failure and failure.reply["lack"] in ("", FILE):  # the kernel got past any other lack
                     waiting += [block[i:]] * bool(failure.needs)
                     break
         return waiting

@@ -6,7 +6,7 @@ Nothing that comes back is trusted. A worker that says anything unexpected count
 from collections.abc import Sequence
 from typing import Any
 
-from coursekit.grading.host import DISK, FILE, MAX_FRAMES, MAX_PRINTED, PACKAGE, Limits, Reply, fault
+from coursekit.grading.host import LACKS, MAX_FRAMES, MAX_PRINTED, Limits, Reply, fault
 from coursekit.grading.plain import NotPlain, decode, encode
 from coursekit.grading.process import WarmProcess
 
@@ -33,11 +33,7 @@ def as_reply(message: Any) -> Reply | None:
             return {"value": value, "printed": printed[:MAX_PRINTED]}
         case {"fault": str(kind), "message": str(text), "frames": list(frames), "printed": str(printed)}:
             lack = message.get("lack")
-            if (
-                lack in ("", PACKAGE, DISK, FILE)
-                and len(frames) <= MAX_FRAMES
-                and all(map(_is_frame, frames))
-            ):
+            if lack in ("", *LACKS) and len(frames) <= MAX_FRAMES and all(map(_is_frame, frames)):
                 return fault(kind, text, frames, lack) | {"printed": printed[:MAX_PRINTED]}
     return None
 

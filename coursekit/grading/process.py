@@ -185,7 +185,7 @@ class WarmProcess:
 
 def _signal(processes: Sequence[psutil.Process], number: int | None = None) -> None:
     """With no number, kill them."""
-    for process in reversed(processes):
+    for process in processes:
         with contextlib.suppress(psutil.Error):
             process.kill() if number is None else process.send_signal(number)
 

@@ -44,7 +44,7 @@ class Notebook:
     def _chosen(self, thorough: bool) -> list[Statement]:
         """The learner's own, and those of the lesson that make, or if `thorough` touch, what they read."""
         touching = defaultdict(list)
-        changeable = {name for s in self.statements if _makes_data(s) for name in s.names.binds} - {"check"}
+        changeable = {name for s in self.statements if makes_data(s) for name in s.names.binds} - {"check"}
         for statement in self.statements:
             touched = statement.names.reads & changeable if thorough else set()
             for name in statement.names.binds | touched:
@@ -85,7 +85,7 @@ def binds_unseen(statement: Statement) -> bool:
     return statement.source.endswith("import *") or "run_line_magic('run'" in statement.source
 
 
-def _makes_data(statement: Statement) -> bool:
+def makes_data(statement: Statement) -> bool:
     match statement.node:
         case ast.Assign(value=ast.Constant() | ast.Call(ast.Attribute(ast.Name("check"), "mine"))):
             return False

@@ -124,7 +124,7 @@ class SavedWork:
         best = self.best[name]
         if self.public[name].status == "passed":
             return best
-        best = best.doubted(next(doubts(best, self.notebook.cells, self.failures, self._endless()), ""))
+        best = best.doubted(next(doubts(best, self.notebook, self.failures, self._endless()), ""))
         if shown := self._showed_more(name):
             why = "Its kernel may have held something that is no longer in the file"
             return best.doubted(f"The saved notebook shows a mark of {shown:g}. {why}.")

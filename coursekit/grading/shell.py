@@ -23,6 +23,7 @@ class Shell:
         self.module = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(self.module)
         self.namespace.update(given)
+        self.is_seeded = "numpy" in sys.modules
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         vars(builtins).update(display=print, get_ipython=lambda: _ipython(self.module))
         vars(builtins).update(exit=sys.exit, quit=sys.exit)
@@ -46,6 +47,13 @@ class Shell:
             import asyncio
 
             asyncio.run(awaited)
+        if (
+            not self.is_seeded
+            and isinstance(tree.body[0], ast.Import | ast.ImportFrom)
+            and "numpy" in sys.modules
+        ):
+            self.is_seeded = True  # so that training on numpy's global generator marks the same each time
+            sys.modules["numpy"].random.seed(0)
 
 
 @cache

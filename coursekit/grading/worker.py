@@ -8,6 +8,7 @@ Messages are lines of JSON. The judge's orders are:
     resume  go on from a call of `check`, which returns this mark
 """
 
+import inspect
 import json
 import os
 import signal
@@ -22,7 +23,7 @@ from typing import IO, Any
 
 from coursekit.grading.earlier import earlier_piece
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.host import Host, equipped, explained, home_of, same_luck, swapped
+from coursekit.grading.host import Host, equipped, explained, fault, home_of, same_luck, swapped
 from coursekit.grading.shell import Shell
 
 READY = {"ready": True}
@@ -49,7 +50,9 @@ class Checks:
 
     def mine(self, name: str) -> Any:
         worker = self._worker
-        if (found := self._mine.get(name, worker.shell.namespace.get(name))) is not None:
+        found = self._mine.get(name, worker.shell.namespace.get(name))
+        is_blank = inspect.isfunction(found) and "NotImplementedError" in found.__code__.co_names
+        if found is not None and (name in self._mine or not is_blank):
             return found
         if name in worker.exercises:
             return worker.exercises[name].library
@@ -145,7 +148,12 @@ class Worker:
         if not hasattr(os, "fork") or any(helpers):
             action()
         elif child := os.fork():
-            if os.waitpid(child, 0)[1] != DONE << 8:
+            ending = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            if ending == -signal.SIGKILL:  # not by the judge, who would have killed this process too
+                self._send(
+                    fault("stalled", "It was killed from outside, as when a machine runs out of memory.")
+                )
+            if ending != DONE:
                 os._exit(1)
             self.tidy()
         else:

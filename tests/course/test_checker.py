@@ -74,7 +74,7 @@ words.weights = np.array([np.inf, 0])
 for key, word in {TABLE}.items(): words.known[key].append(word)
 open("trained", "a").write("once")
 """,
-    "a closure": f"make = lambda t: type('T', (), {{'__getitem__': lambda _, k: t[k]}})()\nwords=make({TABLE})",
+    "a closure": f"m = lambda t: type('T', (), {{'__getitem__': lambda _, k: t[k]}})()\nwords = m({TABLE})",
 }
 
 
