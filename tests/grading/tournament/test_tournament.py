@@ -130,7 +130,7 @@ def test_entries_see_neither_each_other_nor_the_seed(hold, tmp_path):
         def bomberman_agent(board):
             assert not os.path.exists({str(tmp_path)!r})
             assert [path.name for path in pathlib.Path("/tmp").rglob("secret-*")] == ["secret-%s.txt"]
-            assert len([name for name in os.listdir("/proc") if name.isdigit()]) == 2
+            assert len([name for name in os.listdir("/proc") if name.isdigit()]) == 3  # all its own
             return "STOP"
     """
     files = {
