@@ -26,24 +26,26 @@ UNUSED_SECONDS = 30 * 24 * 3600  # after this, a folder probably belongs to a re
 
 @cache
 def cache_folder(module: str) -> Path | None:
-    """Where this version of the module keeps its machine code, or None if nowhere is writable."""
+    """Where this version of the module keeps its machine code, or None if it has no source file."""
     file = Path(getattr(sys.modules[module], "__file__", None) or "")
     if not file.is_file():
         return None
     sources = [path.read_bytes() for path in sorted(_reachable(module, file))]
     owner = f"{module}-{_digest(bytes(file), numba.__file__.encode())}"  # installs must not evict each other
     folder = kernel_cache() / f"{owner}-{_digest(numba.__version__.encode(), *sources)}"
-    try:
+    with contextlib.suppress(OSError):  # a cache that cannot be written may still be read
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)
-    except OSError:
-        return None
+        _remove_stale(folder, owner)
+    return folder
+
+
+def _remove_stale(folder: Path, owner: str) -> None:
     for other in folder.parent.iterdir():
         with contextlib.suppress(OSError):  # another process may be tidying too
             abandoned = time.time() - other.stat().st_mtime > UNUSED_SECONDS
             if other != folder and (other.name.startswith(owner) or abandoned):
                 shutil.rmtree(other)
-    return folder
 
 
 def _digest(*parts: bytes) -> str:

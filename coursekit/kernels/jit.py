@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from coursekit.kernels.cache import cache_folder
+from coursekit.kernels.storage import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,13 +25,8 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function, **options: Any) -> Function:
     """Compile `function` on its first call. It may not allocate: the caller provides every array."""
-    folder = cache_folder(function.__module__)
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        # Without numba's runtime there is no reference counting on each array passed to a helper.
-        compiler = numba.njit(
-            cache=folder is not None, _nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options
-        )
-        return cast(Function, compiler(function))
-    finally:
-        numba.config.CACHE_DIR = usual
+    # Without numba's runtime there is no reference counting on each array passed to a helper.
+    compiled = numba.njit(function, _nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
+    if cache_folder(function.__module__):
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
