@@ -4,8 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from coursekit.core.stats import Z
 from coursekit.grading.tournament.contests import Contest
@@ -56,10 +58,13 @@ def shares(count: int, fought: Sequence[Bout]) -> list[float]:
 
 def bradley_terry(count: int, fought: Sequence[Bout]) -> tuple[list[float], list[float]]:
     """Ratings on Elo's scale, fitted to all the bouts at once. A draw counts as a win for each."""
-    import choix  # slow to import
+    from choix import ep  # slow to import
 
     wins = [(a, b) for a, b, share in fought if share] + [(b, a) for a, b, share in fought if share < 1]
-    mean, covariance = choix.ep_pairwise(count, wins, (ELO / PRIOR) ** 2, max_iter=1000)
+    # The last digits depend on the order of the bouts, which choix shuffles with numpy's global generator,
+    # and on how many threads share the sums.
+    with patch.object(ep, "nprand", np.random.RandomState(0)), threadpool_limits(1):
+        mean, covariance = ep.ep_pairwise(count, sorted(wins), (ELO / PRIOR) ** 2, max_iter=1000)
     # Games tell only differences, so the doubt about where the whole field stands is left out.
     variance = covariance.diagonal() - 2 * covariance.mean(axis=1) + covariance.mean()
     return (MIDDLE + ELO * (mean - mean.mean())).tolist(), (Z * ELO * np.sqrt(variance)).tolist()
@@ -73,6 +78,7 @@ def mean_scores(table: np.ndarray) -> tuple[list[float], list[float]]:
     """Each one's mean over the levels, with Student's interval, since there are few."""
     from scipy import stats  # slow to import
 
+    table = np.sort(table, axis=1)  # so that rounding does not depend on the order of the levels
     errors = stats.sem(table, axis=1)
     return table.mean(axis=1).tolist(), (stats.t.ppf(0.975, table.shape[1] - 1) * errors).tolist()
 

@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from random import Random
 
@@ -55,3 +56,20 @@ def game(seats, score, forfeit=None):
 )
 def test_a_pacman_game_counts_together_with_its_return(first, second, share):
     assert list(ratings.bouts(CONTESTS["pacman"], (7, 9), [first, second])) == [(7, 9, share)]
+
+
+def test_the_same_games_give_the_same_bits_and_the_global_generators_are_left_alone():
+    rng, fits = Random(0), []
+    fought = [*bouts_between(pairing.everyone(5), [1000, 1300, 1500, 1700, 2200], rng), (0, 1, 0.5)]
+    for seed in range(4):
+        np.random.seed(seed)
+        before = random.getstate()
+        fits.append(ratings.bradley_terry(5, fought))
+        assert (np.random.random(), random.getstate()) == (np.random.RandomState(seed).random(), before)
+        fought = [(b, a, 1 - share) for a, b, share in rng.sample(fought, len(fought))]
+    assert fits[1:] == fits[:-1]
+
+
+def test_a_mean_does_not_depend_on_the_order_of_the_levels():
+    table = np.random.default_rng(0).random((20, 7))
+    assert ratings.mean_scores(table) == ratings.mean_scores(table[:, ::-1])
