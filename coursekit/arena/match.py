@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from random import Random
 from typing import Any
 
 from coursekit.arena.seats import Seat, TimedSeat
 from coursekit.core.agent import Agent, PerGame
+from coursekit.core.arguments import finite_number
 from coursekit.core.budget import Budget
 from coursekit.core.chance import Chance, derive_seed
 from coursekit.core.errors import InputError
@@ -52,6 +54,7 @@ class Runner:
     ) -> None:
         if len(agents) != len(game.players):
             raise InputError(f"{game.name} needs {len(game.players)} agents, not {len(agents)}.")
+        seed = int(seed) if isinstance(seed, Integral) else seed  # numpy's would give other luck
         self.game, self.seed, self.film = game, seed, film
         rngs = [Random(derive_seed(seed, "agent", i)) for i in range(len(agents))]
         timed = game.idle_actions and math.isfinite(budget.milliseconds)
@@ -112,6 +115,8 @@ def play(
     film: bool = False,
 ) -> Match:
     """Play to the end, or for at most `ticks`."""
+    if ticks is not None:
+        finite_number("ticks", ticks)
     runner = Runner(game, agents, seed, budget or Budget(), film)
     while not runner.is_done(ticks):
         runner.tick()

@@ -1,8 +1,10 @@
 """Playing several games between agents that are given by name, as `coursekit play` does."""
 
+import logging
 import math
 import re
 import runpy
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from coursekit import games
 from coursekit.arena.match import Match, play
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.budget import Budget
-from coursekit.core.errors import InputError, unknown
+from coursekit.core.errors import InputError, InputWarning, unknown
 from coursekit.core.files import read_text
 from coursekit.core.game import Game
 
@@ -27,9 +29,13 @@ def load_game(name: str, map_file: Path | None = None) -> Game[Any]:
         return new_game(f"\n{separator}\n".join(load_game(name, file).map for file in map_files(map_file)))
     text = read_text(map_file, MAX_MEGABYTES)
     try:
-        return new_game(text)
+        with warnings.catch_warnings(record=True, action="always", category=InputWarning) as doubts:
+            game = new_game(text)
     except InputError as error:
         raise InputError(f"{map_file}, {error}") from error
+    for doubt in doubts:
+        logging.getLogger(__name__).warning(f"{map_file}, {doubt.message}")
+    return game
 
 
 def load_games(name: str, path: Path | None) -> list[tuple[str, Game[Any]]]:

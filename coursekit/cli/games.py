@@ -47,11 +47,22 @@ def _walk(map_file: Path, scenarios: Path, method: str, json: bool) -> None:
     from coursekit.games.routes.scenarios import run_scenarios
 
     results = run_scenarios(map_file, scenarios, method)
+    problems = [
+        {"index": i, "line": q.line, "message": q.problem} for i, q in enumerate(results.queries) if q.problem
+    ]
+    for problem in problems:
+        print(f"{scenarios}, line {problem['line']}: {problem['message']}", file=sys.stderr)
     if json:
-        print_json(lengths=results.lengths, cpu_seconds=results.cpu_seconds, agreeing=results.agreeing)
+        print_json(
+            lengths=results.lengths,
+            cpu_seconds=results.cpu_seconds,
+            agreeing=results.agreeing,
+            problems=problems,
+        )
         return
     for query, length in zip(results.queries, results.lengths, strict=True):
-        print(f"{query.start} -> {query.goal}: {'no path' if length is None else format(length, '.5f')}")
+        missing = f"impossible (line {query.line})" if query.problem else "no path"
+        print(f"{query.start} -> {query.goal}: {missing if length is None else format(length, '.5f')}")
     print(
         f"{results.agreeing} of {len(results.queries)} lengths agree with the file "
         f"({results.cpu_seconds:.3f} s of CPU)."

@@ -4,6 +4,8 @@ import math
 import time
 from dataclasses import dataclass
 
+from coursekit.core.arguments import limit
+
 
 class OutOfBudget(Exception):
     """The work or the time for this decision is used up."""
@@ -19,6 +21,10 @@ class Budget:
 
     work: float = math.inf
     milliseconds: float = math.inf
+
+    def __post_init__(self) -> None:
+        limit("A budget's work", self.work)
+        limit("A budget's time", self.milliseconds)
 
     def or_work(self, usual: float) -> "Budget":
         """This budget, or an agent's usual work if it sets no limit at all."""

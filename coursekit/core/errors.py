@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A file or an argument cannot be used. The message is complete and is meant for the user."""
 
 
+class InputWarning(UserWarning):
+    """Part of a file could not be understood, and the rest is used. The message says what was assumed."""
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with a suggestion."""
     names = {option.casefold(): option for option in known}

@@ -12,6 +12,7 @@ from coursekit.core.palette import MIST, ORANGE, SKY, WHITE, YELLOW
 from coursekit.core.scene import Circle, Line, Point, Scene, Shape, Text, arrow
 from coursekit.games.racing import Racing, scene, sketches
 from coursekit.games.racing.files import Circuit
+from coursekit.games.racing.layout import VERGE
 from coursekit.games.racing.observation import NEAR_SIGHT
 from coursekit.games.racing.state import State
 from coursekit.games.racing.track import Track
@@ -114,9 +115,10 @@ class SensorPanel(Explorer):
     def __init__(self, on: str = "needle") -> None:
         racing.get_ready()
         self.start = State.on_the_grid(Racing(on).circuit, [0])
-        length = self.start.circuit.track.length
+        track = self.start.circuit.track
+        length, room = track.length, min(7, math.floor(track.plan[:, 2:].min() + VERGE - 0.1))
         self.along = ipywidgets.FloatSlider(0.222 * length, min=0, max=length, step=1, description="Along")
-        self.across = ipywidgets.FloatSlider(-3.5, min=-7, max=7, step=0.1, description="Across")
+        self.across = ipywidgets.FloatSlider(-3.5, min=-room, max=room, step=0.1, description="Across")
         self.turned = ipywidgets.FloatSlider(0.3, min=-3.1, max=3.1, step=0.05, description="Turned")
         super().__init__([self.along, self.across, self.turned])
 

@@ -17,6 +17,7 @@ from coursekit.arena.match import Runner
 from coursekit.arena.series import load_games
 from coursekit.core import palette, poster
 from coursekit.core.agent import Agent, PerGame
+from coursekit.core.arguments import finite_number
 from coursekit.core.budget import Budget
 from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError, unknown
@@ -57,7 +58,7 @@ class Table:
     ) -> None:
         if name not in ENCODINGS:
             raise unknown("environment", name, ENCODINGS)
-        if ticks is not None and ticks < 1:
+        if ticks is not None and finite_number("ticks", ticks) < 1:
             raise InputError(f"ticks must be at least 1, not {ticks}.")
         on_offer = [game.with_opponents() if crowded else game for game in games_on(name, maps)]
         self._sides = [[ENCODINGS[name](game, p) for p in range(len(game.players))] for game in on_offer]

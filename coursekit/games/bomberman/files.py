@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from coursekit.core.arguments import whole_number
+from coursekit.core.cells import cell_within
 from coursekit.core.errors import InputError
 from coursekit.core.fields import Fields
 
@@ -68,9 +70,25 @@ class Board:
     choppers: tuple[Cell, ...] = ()
     bombs: Mapping[Cell, int] = field(default_factory=dict)  # ticks left; under a hero, assumed to be fresh
 
+    def __post_init__(self) -> None:
+        """Everything must stand inside the walls. Cells may come as any pairs of whole numbers."""
+        size = whole_number("A board's size", self.size, MIN_SIZE, MAX_SIZE)
+        floor = _floor(size, walls := frozenset(self.walls))
+        fuses = [whole_number("A fuse", fuse, 1, FUSE) for fuse in self.bombs.values()]
+        vars(self).update(
+            size=size,
+            walls=walls,
+            crates=frozenset(_standing("A crate", self.crates, floor)),
+            hero=None if self.hero is None else _standing("The hero", [self.hero], floor)[0],
+            rivals=_standing("A rival", self.rivals, floor),
+            choppers=_standing("A chopper", self.choppers, floor),
+            bombs=dict(zip(_standing("A bomb", self.bombs, floor), fuses, strict=True)),
+        )
+
     def is_open(self, cell: Cell) -> bool:
-        """Whether there is neither a wall nor a crate."""
-        return cell not in self.walls and cell not in self.crates
+        """Whether it is on the board, and has neither a wall nor a crate."""
+        inside = 0 <= cell[0] < self.size and 0 <= cell[1] < self.size
+        return inside and cell not in self.walls and cell not in self.crates
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         """The open cells one step away."""
@@ -101,6 +119,29 @@ class Board:
         return still_life(self.scene())._repr_png_()
 
 
+@lru_cache(maxsize=16)
+def _floor(size: int, walls: frozenset[Cell]) -> dict[Cell, Cell]:
+    """Each cell that has no wall. Looking one up gives it in Python's integers."""
+    for wall in walls:
+        cell_within("A wall", wall, size, size)
+    floor = {(x, y): (x, y) for y in range(size) for x in range(size) if (x, y) not in walls}
+    if gap := next((cell for cell in floor if {0, size - 1}.intersection(cell)), None):
+        raise InputError(f"the border must be all {WALL}, but {gap} is not.")
+    return floor
+
+
+def _standing(what: str, cells: Iterable[Any], floor: dict[Cell, Cell]) -> tuple[Cell, ...]:
+    found = []
+    for cell in cells:
+        try:
+            found.append(floor[tuple(cell)])
+        except (KeyError, TypeError):
+            raise InputError(
+                f"{what} cannot be at {cell!r:.60}, which is a wall or is off the board."
+            ) from None
+    return tuple(found)
+
+
 def classic(
     size: int,
     hero: Cell | None = (1, 1),
@@ -109,9 +150,10 @@ def classic(
     **more: Any,
 ) -> Board:
     """A board with the usual walls: the border, and a pillar wherever x and y are both even."""
+    size = whole_number("A board's size", size, MIN_SIZE, MAX_SIZE)
     cells = ((x, y) for x in range(size) for y in range(size))
     walls = frozenset((x, y) for x, y in cells if x % 2 == y % 2 == 0 or {x, y} & {0, size - 1})
-    return Board(size, walls, frozenset(crates), hero, choppers=tuple(choppers), **more)
+    return Board(size, walls, frozenset((x, y) for x, y in crates), hero, choppers=tuple(choppers), **more)
 
 
 def read_board(text: str, first_line: int = 1) -> Board:
@@ -170,12 +212,11 @@ def _joined(text: str, first_line: int) -> str:
 @lru_cache(maxsize=8)  # the walls are the same at every tick
 def _walls(symbols: str, first_line: int) -> frozenset[Cell]:
     size = math.isqrt(len(symbols))
-    for i, symbol in enumerate(symbols):
-        if symbol != WALL and {i % size, i // size} & {0, size - 1}:
-            raise InputError(
-                f"line {first_line}: the border must be all {WALL}, but {(i % size, i // size)} is not."
-            )
-    return frozenset((i % size, i // size) for i, symbol in enumerate(symbols) if symbol == WALL)
+    walls = frozenset((i % size, i // size) for i, symbol in enumerate(symbols) if symbol == WALL)
+    try:
+        return Board(size, walls).walls
+    except InputError as error:
+        raise InputError(f"line {first_line}: {error}") from None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.cells import cell_within
 from coursekit.games.bomberman import layout, planner
 from coursekit.games.bomberman.files import MOVES, Board, Cell
 from coursekit.games.bomberman.plans import HORIZON, Plan, Prices
@@ -46,6 +47,7 @@ class Outlook:
         self.to_reach, self.came_by = np.empty((horizon + 1, cells)), np.zeros((horizon + 1, cells), np.int8)
 
     def plan(self, hero: Cell, reloading: int) -> Plan:
+        hero = cell_within("The hero", hero, self.size, self.size)
         planner.walk_costs(
             self.size, self._numbers([hero])[0], self.peril, self.closed_until, self.to_reach, self.came_by
         )

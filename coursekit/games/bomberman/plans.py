@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.arguments import finite_number
 from coursekit.core.scene import Shape
 from coursekit.games.bomberman import scene
 from coursekit.games.bomberman.files import FUSE, Board, Cell, command_for
@@ -23,6 +24,10 @@ class Prices:
     death: float = 500  # far more than the game's 50, because we mean to stay alive
     # A threat further ahead will be seen more clearly before it comes, and can mostly be dodged.
     undodged: float = 0.5  # the share of a chopper's threat that is left for each tick of warning
+
+    def __post_init__(self) -> None:
+        for name, price in vars(self).items():
+            finite_number(f"The price `{name}`", price)
 
 
 @dataclass(frozen=True)

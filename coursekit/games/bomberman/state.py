@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coursekit.core.cells import steps_apart
+from coursekit.core.arguments import whole_number
+from coursekit.core.cells import cell_within, steps_apart
 from coursekit.core.chance import Chance
 from coursekit.core.errors import InputError
 from coursekit.core.lazy import on_first_use
@@ -30,6 +31,9 @@ class World:
     """What never changes."""
 
     def __init__(self, settings: Settings, walls: frozenset[Cell], still: bool = False) -> None:
+        for name, (low, high) in files.LIMITS.items():
+            whole_number(name, getattr(settings, name), low, high)
+        self.empty_board = str(Board(settings.size, walls))
         self.size, self.heroes, self.walls = settings.size, settings.heroes, walls
         self.record = np.zeros(1, layout.WORLD)
         self.record[0] = (
@@ -42,7 +46,6 @@ class World:
             False,
         )
         self.record["wall"][0, [self.number(cell) for cell in walls]] = True
-        self.empty_board = str(Board(self.size, walls))
 
     def number(self, cell: Cell) -> int:
         return cell[1] * self.size + cell[0]
@@ -63,6 +66,9 @@ class State:
         """The board's crates, choppers and bombs, with these heroes. A board does not say whose a bomb is."""
         if len(board.choppers) > files.MAX_CHOPPERS or len(board.bombs) > layout.MAX_BOMBS:
             raise InputError(f"A board may hold {files.MAX_CHOPPERS} choppers and {layout.MAX_BOMBS} bombs.")
+        heroes = [cell_within("A hero", cell, world.size, world.size) for cell in heroes]
+        if board.walls != world.walls or len(heroes) != world.heroes or world.walls.intersection(heroes):
+            raise InputError("The board needs this world's walls, and each hero a cell between them.")
         record = np.zeros(1, layout.STATE)[0]
         for i, cell in enumerate(heroes):
             record["heroes"][i] = world.number(cell), True
@@ -81,6 +87,8 @@ class State:
         return self.step([command] + ["STOP"] * (self.world.heroes - 1), None)
 
     def step(self, commands: Sequence[str], chance: Chance | None) -> "State":
+        if len(commands) != self.world.heroes or not all(isinstance(command, str) for command in commands):
+            raise InputError(f'Each hero needs one command, such as "UP" or "ACT", not {commands!r:.80}.')
         numbers = np.array([COMMANDS.index(c if c in COMMANDS else read_command(c)) for c in commands])
         wanted = USUAL_DRAWS
         while True:
@@ -176,13 +184,17 @@ class State:
 
     def tally(self, player: int = 0) -> dict[str, int]:
         """How often each kind of event has happened to a player."""
-        return dict(zip(EVENT_NAMES, self._record["tallies"][player].tolist(), strict=True))
+        return dict(zip(EVENT_NAMES, self._record["tallies"][self._seat(player)].tolist(), strict=True))
+
+    def _seat(self, player: int) -> int:
+        return whole_number("The player", player, 0, self.world.heroes - 1)
 
     def _cells(self, name: str) -> frozenset[Cell]:
         return _unpacked(self._record[name].tobytes(), self.world.size)
 
     def board(self, player: int = 0) -> str:
         """The board string that `player` sees."""
+        player = self._seat(player)
         tiles = dict.fromkeys(self.blast, files.BLAST) | {cell: str(fuse) for cell, fuse in self.bombs}
         tiles |= {cell: files.HIT_CRATE if cell in self.blast else files.CRATE for cell in self.crates}
         tiles |= {cell: files.HIT_CHOPPER if cell in self.blast else files.CHOPPER for cell in self.serials}

@@ -8,6 +8,11 @@ End: every line is drawn.
 from functools import cache
 from typing import NamedTuple
 
+from coursekit.core.arguments import whole_number
+from coursekit.core.errors import InputError
+
+MAX_SIDE = 99
+
 Box = tuple[int, int]  # the dot at its top left
 Edge = tuple[int, int, str]  # a dot, and whether the line runs "across" or "down" from it
 
@@ -24,6 +29,7 @@ class State(NamedTuple):
 
 @cache
 def sides(width: int, height: int) -> dict[Box, frozenset[Edge]]:
+    width, height = (whole_number("A board's side", side, 1, MAX_SIDE) for side in (width, height))
     return {
         (x, y): frozenset({(x, y, "across"), (x, y + 1, "across"), (x, y, "down"), (x + 1, y, "down")})
         for y in range(height)
@@ -31,8 +37,13 @@ def sides(width: int, height: int) -> dict[Box, frozenset[Edge]]:
     }
 
 
+@cache
+def lines(width: int, height: int) -> frozenset[Edge]:
+    return frozenset.union(*sides(width, height).values())
+
+
 def missing(state: State) -> list[Edge]:
-    return sorted(frozenset.union(*sides(state.width, state.height).values()) - state.drawn)
+    return sorted(lines(state.width, state.height) - state.drawn)
 
 
 def closed_by(state: State, edge: Edge) -> list[Box]:
@@ -40,6 +51,8 @@ def closed_by(state: State, edge: Edge) -> list[Box]:
 
 
 def step(state: State, edge: Edge) -> State:
+    if edge in state.drawn or edge not in lines(state.width, state.height):
+        raise InputError(f"{edge!r:.60} is not a missing line of this {state.width}x{state.height} board.")
     won = tuple((box, state.player) for box in closed_by(state, edge))
     player = state.player if won else 1 - state.player
     return state._replace(drawn=state.drawn | {edge}, owned=tuple(sorted(state.owned + won)), player=player)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coursekit.core.agent import Agent, Decision, PerGame
+from coursekit.core.arguments import limit
 from coursekit.core.budget import Budget, Meter, OutOfBudget
 from coursekit.core.lazy import on_first_use
 from coursekit.games.football import scene
@@ -56,12 +57,12 @@ class Searcher:
         return Plan(end.history[len(state.history) :], value, depth, outcome)
 
     def _search(self, state: State, depth: int, meter: Meter) -> int:
-        pitch, position, limit = state.pitch.record, state.position(), alphabeta.UNBOUNDED
+        pitch, position, most = state.pitch.record, state.position(), alphabeta.UNBOUNDED
         key = alphabeta.key_of(pitch, position)
         ration = FIRST_SLICE
         while meter.work_left >= 1:
             self.work["left"] = allowed = int(min(ration, meter.work_left))
-            value = alphabeta.search(pitch, position, self.table, self.work, key, depth, -limit, limit)
+            value = alphabeta.search(pitch, position, self.table, self.work, key, depth, -most, most)
             used = allowed - max(0, int(self.work["left"]))
             self.spent += used
             meter.spend(used)
@@ -73,6 +74,7 @@ class Searcher:
 
 def searching(forward: int = RETREAT, depth: float = math.inf) -> PerGame:
     """`minimax`, with another evaluation or a limit on its depth. A budget is for one whole turn."""
+    limit("The depth", depth)
 
     def make(rng: Random, budget: Budget) -> Agent:
         searcher = Searcher(forward, rng.getrandbits(32))

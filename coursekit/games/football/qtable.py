@@ -6,6 +6,7 @@ import numpy as np
 
 from coursekit.algorithms.qlearning import DISCOUNT, EXPLORATION
 from coursekit.core.agent import PerGame
+from coursekit.core.arguments import whole_number
 from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError, unknown
 from coursekit.games.football import drill
@@ -19,7 +20,7 @@ VIEWS = {"sequence": (drill.SEQUENCE, 0.5), "local": (drill.LOCAL, 0.1), "mirror
 OPPONENTS = {"random": drill.RANDOM, "simple": drill.SIMPLE, "noisy": drill.NOISY}
 ROUND = 99  # games, as in the source's experiment
 FIRST_SLOTS, MAX_STATES = 1 << 12, 4_000_000
-TEST_SLICE = 5000
+TEST_SLICE, MAX_GAMES = 5000, 10**12
 
 
 class QTable:
@@ -43,6 +44,7 @@ class QTable:
 
     def train(self, opponent: str, games: int, seed: int = 0) -> list[float]:
         """Play and learn. Returns the share of wins in each round of 99 games."""
+        games = whole_number("games", games, 0, MAX_GAMES)
         code, end, results = opponent_code(opponent), self.games + games, []
         luck = _luck(seed, "train")
         start = luck[0]
@@ -56,6 +58,7 @@ class QTable:
 
     def test(self, opponent: str, games: int = 10_000, seed: int = 0) -> float:
         """The share of wins with no exploring and no learning."""
+        games = whole_number("games", games, 1, MAX_GAMES)
         work, luck, code, wins = self.work.copy(), _luck(seed, "test"), opponent_code(opponent), 0
         work["rate"] = work["exploration"] = 0
         for first in range(0, games, TEST_SLICE):

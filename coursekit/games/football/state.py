@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.arguments import whole_number
 from coursekit.core.errors import InputError
 from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Drawable, Scene
@@ -29,6 +30,10 @@ def step(point: Point, direction: Direction) -> Point:
     return point[0] + DX[direction], point[1] + DY[direction]
 
 
+def _side(player: int) -> int:
+    return whole_number("The player", player, BLUE, ORANGE)
+
+
 @dataclass(frozen=True)
 class Pitch:
     """What never changes. The size is in squares, and each goal is two wide."""
@@ -41,6 +46,7 @@ class Pitch:
             side in range(layout.MIN_SIDE, layout.MAX_SIDE + 1, 2) for side in (self.width, self.height)
         ):
             raise InputError(f"A pitch's sides are even numbers from {layout.MIN_SIDE} to {layout.MAX_SIDE}.")
+        vars(self).update(width=int(self.width), height=int(self.height))
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
@@ -51,10 +57,16 @@ class Pitch:
 
     def goal(self, player: int) -> Point:
         """The middle of the back of the goal that this player attacks."""
-        return self.width // 2, -1 if player == BLUE else self.height + 1
+        return self.width // 2, -1 if _side(player) == BLUE else self.height + 1
 
     def number(self, point: Point) -> int:
-        return (point[1] + 1) * (self.width + 1) + point[0]
+        if (number := self._numbers.get(tuple(point))) is None:
+            raise InputError(f"{point!r:.40} is not a point of the {self} pitch.")
+        return number
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[int, ...], int]:
+        return {point: number for number, point in enumerate(self.points)}
 
     @cached_property
     def points(self) -> tuple[Point, ...]:
@@ -80,6 +92,7 @@ class Pitch:
 
     @cache  # noqa: B019 (there are only so many pitches)
     def kickoff(self, player: int = BLUE) -> "State":
+        player = _side(player)
         position = np.array([(self.number(self.centre), player, NOBODY, self.record["blank"])], POSITION)
         return State(self, position.tobytes(), player, "")
 

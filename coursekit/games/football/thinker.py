@@ -9,6 +9,7 @@ import numpy as np
 
 from coursekit.algorithms.perceptron import Array, Perceptron
 from coursekit.core.budget import Budget, Meter, OutOfBudget
+from coursekit.core.errors import InputError
 from coursekit.games.football import tree
 from coursekit.games.football.layout import BLUE, POSITION
 from coursekit.games.football.state import Direction, Pitch, State
@@ -48,6 +49,8 @@ class Thinker:
 
     def think(self, state: State, budget: Budget) -> list[Option]:
         """Every move, the best first. Work is counted in leaves expanded, of which the first is free."""
+        if state.pitch != self.pitch:
+            raise InputError(f"This network is for the {self.pitch} pitch, not for {state.pitch}.")
         steps, root = int(max(1, min(budget.work, MAX_STEPS))), state.position()
         if len(self.nodes) <= 8 * steps:
             self.nodes = np.zeros(8 * steps + 1, tree.NODE)

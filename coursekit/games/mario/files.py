@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 from itertools import dropwhile
 
+from coursekit.core.arguments import finite_number, whole_number
 from coursekit.core.errors import InputError
 from coursekit.core.fields import FIELD, Fields
+from coursekit.core.symbols import report_unknown
 from coursekit.games.mario.layout import CELL, MAX_CHANGEABLE, MAX_COLUMNS, MAX_HOMES, ROWS, SECONDS
 
 SYMBOLS = frozenset("-|xX#tTbDB%SCQU?oMFgGkKrRyY")
@@ -30,6 +32,22 @@ class Blueprint:
     mode: int = 2
     world: str = "normal"  # or "paused", or "absent" for no spawn points
     name: str = ""
+
+    def __post_init__(self) -> None:
+        width = len(self.rows[0]) if len(self.rows) == ROWS else 0
+        if not 0 < width <= MAX_COLUMNS or any(len(row) != width for row in self.rows):
+            raise InputError(f"A level has {ROWS} rows of one length, which is at most {MAX_COLUMNS:,}.")
+        for kind, symbols, limit in (
+            ("coins and blocks", CHANGEABLE, MAX_CHANGEABLE),
+            ("creatures", CREATURES + "T", MAX_HOMES),
+        ):
+            if sum(map("".join(self.rows).count, symbols)) > limit:
+                raise InputError(f"line 1: the level has over {limit:,} {kind}, which is the limit.")
+        finite_number("The start's x", self.start[0], 0, CELL * width)
+        finite_number("The start's y", self.start[1], 0, CELL * ROWS)
+        finite_number("The exit's x", self.exit_x, 0, CELL * width)
+        whole_number("The time", self.seconds, 1, MAX_SECONDS)
+        whole_number("The mode", self.mode, 0, 2)
 
     def __str__(self) -> str:
         fields = (
@@ -63,11 +81,11 @@ def read_level(text: str) -> Blueprint:
 
 
 def _generated(lines: Lines) -> Blueprint:
-    from coursekit.games.mario.generator import TYPES, generate
+    from coursekit.games.mario.generator import DIFFICULTIES, LENGTHS, TYPES, generate
 
     fields = Fields(lines, GENERATOR_FIELDS)
-    seed, difficulty = fields.whole("seed", 0, 0, 10**15), fields.whole("difficulty", 0, 0, 30)
-    rows = generate(seed, difficulty, fields.whole("length", 320, 100, 1500), fields.choice("type", TYPES))
+    seed, difficulty = fields.whole("seed", 0, 0, 10**15), fields.whole("difficulty", 0, *DIFFICULTIES)
+    rows = generate(seed, difficulty, fields.whole("length", 320, *LENGTHS), fields.choice("type", TYPES))
     return replace(_blueprint(rows, fields, start=(32, 0)), name=f"seed-{seed}")
 
 
@@ -90,6 +108,7 @@ def _rows(lines: Lines) -> list[str]:
                 f"line {number}: this row has {len(line)} cells and the first {width}. The limit is "
                 f"{MAX_COLUMNS:,}."
             )
+    report_unknown(lines, {*SYMBOLS, *map(chr, OTHER_SPELLINGS), "*"}, "air")
     rows = ["-" * width] * ROWS + [line.translate(OTHER_SPELLINGS) for _, line in lines]
     columns = (
         re.sub(r"\*+", lambda run: "B".ljust(len(run[0]), "b"), "".join(column))
@@ -103,12 +122,6 @@ def _rows(lines: Lines) -> list[str]:
 
 def _blueprint(rows: list[str], fields: Fields, start: tuple[int, int] | None = None) -> Blueprint:
     everything, width = "".join(rows), len(rows[0])
-    for kind, symbols, limit in (
-        ("coins and blocks", CHANGEABLE, MAX_CHANGEABLE),
-        ("creatures", CREATURES + "T", MAX_HOMES),
-    ):
-        if sum(map(everything.count, symbols)) > limit:
-            raise InputError(f"line 1: the level has over {limit:,} {kind}, which is the limit.")
     row, column = divmod(everything.index("M"), width) if "M" in everything else _first_footing(rows)
     last = everything.index("F") % width if "F" in everything else width - 1
     x, y = start or (CELL * column + 8, CELL * row + 15)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from coursekit.core.arguments import is_number
 from coursekit.core.errors import InputError
 from coursekit.games.mario.state import State
 
@@ -31,7 +32,7 @@ class Weights:
     hits: float = 0  # taken away
 
     def __post_init__(self) -> None:
-        if not all(isinstance(weight, int | float) and abs(weight) <= 1e6 for weight in vars(self).values()):
+        if not all(is_number(weight) and abs(weight) <= 1e6 for weight in vars(self).values()):
             raise InputError("A fitness weight is a number from -1,000,000 to 1,000,000.")
 
 

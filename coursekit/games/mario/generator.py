@@ -2,14 +2,18 @@
 
 from random import Random
 
+from coursekit.core.arguments import whole_number
 from coursekit.games.mario.layout import ROWS
 
+DIFFICULTIES, LENGTHS = (0, 30), (100, 1500)
 TYPES = ("overground", "underground", "castle")
 HOME_STRAIGHT = 64
 
 
 def generate(seed: int, difficulty: int, length: int, kind: str = "overground") -> list[str]:
     """The level's rows. It is a run of independent stretches, each with flat ground of its own."""
+    difficulty = whole_number("The difficulty", difficulty, *DIFFICULTIES)
+    length = whole_number("The length", length, *LENGTHS)
     builder = Builder(Random(f"{seed} {difficulty} {length} {kind}"), difficulty)
     weights = {
         builder.plain: 20,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.arguments import whole_number
 from coursekit.core.tables import Table
 from coursekit.games.mario import layout
 from coursekit.games.mario.layout import VIEW
@@ -36,6 +37,10 @@ BODY_CODES = _by_detail(
 )
 
 
+def _level(detail: int) -> int:
+    return whole_number("The detail", detail, 0, len(TILE_CODES) - 1)
+
+
 @dataclass(frozen=True)
 class Observation:
     """Grids are 22 × 22, by row and column, with his feet at [11, 11]."""
@@ -52,19 +57,21 @@ class Observation:
     _marks: tuple[tuple[int, int, int], ...]
 
     def tiles(self, detail: int = 1) -> Any:
-        return TILE_CODES[detail][np.frombuffer(self._tiles, np.uint8)].reshape(VIEW, VIEW).view(Table)
+        return (
+            TILE_CODES[_level(detail)][np.frombuffer(self._tiles, np.uint8)].reshape(VIEW, VIEW).view(Table)
+        )
 
     def bodies(self, detail: int = 0) -> Any:
-        grid = np.zeros((VIEW, VIEW), np.int8)
+        grid, codes = np.zeros((VIEW, VIEW), np.int8), BODY_CODES[_level(detail)]
         for row, column, kind in self._marks:
-            grid[row, column] = BODY_CODES[detail][kind]
+            grid[row, column] = codes[kind]
         return grid.view(Table)
 
     def merged(self, tile_detail: int = 1, body_detail: int = 0) -> Any:
-        grid = self.tiles(tile_detail)
+        grid, codes = self.tiles(tile_detail), BODY_CODES[_level(body_detail)]
         for row, column, kind in self._marks:
-            if BODY_CODES[body_detail][kind] and grid[row, column] != layout.MUSHROOM:
-                grid[row, column] = BODY_CODES[body_detail][kind]
+            if codes[kind] and grid[row, column] != layout.MUSHROOM:
+                grid[row, column] = codes[kind]
         return grid
 
     def __repr__(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.errors import InputError
 from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Drawable, Scene
 from coursekit.games.mario import files, layout
@@ -148,7 +149,7 @@ class State(Drawable):
     def after(self, buttons: int) -> "State":
         """The state one tick later. Once he has won or died, nothing changes."""
         if buttons not in range(32):
-            raise ValueError(f"Buttons are a number from 0 to 31, such as RIGHT | RUN, not {buttons!r:.40}.")
+            raise InputError(f"Buttons are a number from 0 to 31, such as RIGHT | RUN, not {buttons!r:.40}.")
         if self.status:
             return self
         record = self.record()

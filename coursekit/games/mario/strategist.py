@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from coursekit.core.agent import Decision
+from coursekit.core.arguments import finite_number
 from coursekit.core.errors import unknown
 from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Shape
@@ -48,7 +49,7 @@ class Strategist:
         strategy, tree = self.strategies[choice], self.tree
         target = strategy.target(seen) if strategy.target else (seen.x, seen.y)
         if target is not None:
-            pilot.offer(self.pilot, choice, *map(float, target))
+            pilot.offer(self.pilot, choice, *(finite_number("A target's coordinate", n) for n in target))
         if pilot.begin_detour(self.pilot, tree, choice):
             search.search.py_func(
                 self.pilot["mind"],

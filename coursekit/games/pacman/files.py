@@ -6,10 +6,12 @@ from importlib.resources import files
 from itertools import groupby
 
 from coursekit.core.errors import InputError
+from coursekit.core.symbols import report_unknown
 from coursekit.games.pacman.layout import GHOSTS, LEVELS, MAX_NODES, MAX_PILLS, MAX_POWERS, NOTHING
 
 CELL = 4  # steps from one cell of a grid to the next, as between the competition's pills
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+SYMBOLS = "% .OPG1234LD="  # = is floor that is not lost at the end of a line, as a space is
 SEPARATOR = "---"  # between the mazes of one map
 FULL_SIZE = ("harbour", "orchard", "foundry", "citadel")
 TEACHING = ("ring", "theta", "yard")
@@ -116,8 +118,11 @@ def _cells(lines: Lines) -> dict[Point, str]:
     for number, line in lines:
         if len(line.strip()) < width:
             raise InputError(f"line {number}: this row is shorter than the first, which has {width} cells.")
-    rows = (line.strip()[:width].upper() for _, line in lines)
-    return {(x, y): cell for y, row in enumerate(rows) for x, cell in enumerate(row) if cell != "%"}
+    rows = [(number, line.strip()[:width]) for number, line in lines]
+    report_unknown(rows, SYMBOLS + SYMBOLS.lower(), "empty floor")
+    return {
+        (x, y): cell.upper() for y, (_, row) in enumerate(rows) for x, cell in enumerate(row) if cell != "%"
+    }
 
 
 def _read_grid(lines: Lines) -> Graph:

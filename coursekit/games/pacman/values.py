@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.arguments import finite_number
 from coursekit.games.pacman.layout import CONTACT, EDIBLE_TICKS, LANDMARKS, NONE, POWERED
 from coursekit.games.pacman.rules import Maze, Position, ghost_count
 from coursekit.kernels.jit import kernel
@@ -101,5 +102,5 @@ def territory(maze: Maze, position: Position, leads: Any) -> int:
 def weights_of(**named: float) -> Weights:
     record = np.zeros(1, WEIGHTS)[0]
     for name, weight in named.items():
-        record[name] = weight
+        record[name] = finite_number(f"The weight of {name}", weight)
     return record

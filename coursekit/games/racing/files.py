@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
+from coursekit.core.arguments import whole_number
 from coursekit.core.errors import InputError
 from coursekit.core.fields import FIELD, Fields
-from coursekit.games.racing.generator import generate
+from coursekit.games.racing.generator import LENGTHS, MAX_SEED, generate
 from coursekit.games.racing.layout import MAX_CARS
-from coursekit.games.racing.track import Track
+from coursekit.games.racing.track import MAX_COORDINATE, Track
 
-MAX_NODES = 40_000
+MAX_NODES, MAX_LAPS = 40_000, 50
 SETTINGS = ("cars", "laps", "seed", "length")
-NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m"
 COLUMNS = (r"x(?![a-z])", r"y(?![a-z])", r".*right", r".*left", r"radius|r(?![a-z])")  # by their titles
 COMMENT = re.compile(r'[ "]*#(?![A-Z/0]{3,6}[!?]|N/A)')  # but #REF! is a spreadsheet's error
@@ -27,6 +28,10 @@ class Circuit:
     track: Track
     cars: int = 1
     laps: int = 2  # one from a standing start, and a flying one
+
+    def __post_init__(self) -> None:
+        for name, most in (("cars", MAX_CARS), ("laps", MAX_LAPS)):
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), 1, most))
 
     def __str__(self) -> str:
         rows = (",".join(map(repr, (x, 0.0 - y, *room))) for x, y, *room in self.track.plan.tolist())
@@ -43,11 +48,11 @@ def read_circuit(text: str) -> Circuit:
     lines = text.removeprefix("\ufeff").replace("−", "-").splitlines()
     name = FIELD.sub("", text).strip('\ufeff#,;" \t\r\n').lower()
     fields = Fields(enumerate(lines, start=1), SETTINGS, notes=name not in ("", *track_names()))
-    race = fields.whole("cars", Circuit.cars, 1, MAX_CARS), fields.whole("laps", Circuit.laps, 1, 50)
+    race = fields.whole("cars", Circuit.cars, 1, MAX_CARS), fields.whole("laps", Circuit.laps, 1, MAX_LAPS)
     if name in track_names():
         lines = files(__package__).joinpath("tracks", f"{name}.csv").read_text(encoding="utf-8").splitlines()
     elif not name and "seed" in fields.given:
-        seed, length = fields.whole("seed", 0, 0, 10**15), fields.whole("length", 2000, 600, 8000)
+        seed, length = fields.whole("seed", 0, 0, MAX_SEED), fields.whole("length", 2000, *LENGTHS)
         return Circuit(Track(generate(seed, length)), *race)
     plan = _plan(lines)
     try:
@@ -88,6 +93,10 @@ def _node(cells: list[str], order: list[int], usual: int, number: int) -> list[f
     for cell in wanted:
         if not NUMBER.fullmatch(cell):
             raise InputError(f"line {number}: {cell[:30]!r} is not a number.")
+        if not abs(float(cell.replace(",", "."))) < MAX_COORDINATE:
+            raise InputError(
+                f"line {number}: {cell[:30]!r} is not a finite number below {MAX_COORDINATE:,.0f}."
+            )
     return [float(cell.replace(",", ".")) for cell in wanted]
 
 

@@ -4,15 +4,18 @@ import math
 
 import numpy as np
 
+from coursekit.core.arguments import finite_number, whole_number
 from coursekit.games.racing.layout import SPACING, VERGE
 from coursekit.games.racing.track import Array, curvatures, evenly
 
 METRES_A_CORNER, CHICANE_STRAIGHT = 190, 220
+LENGTHS, MAX_SEED = (600, 8000), 10**15
 TIGHTEST, WIDEST = 8.0, 260.0  # the radii of corners
 
 
 def generate(seed: int, length: float) -> Array:
     """Rows of (x, y, right, left), for a lap of roughly this length."""
+    seed, length = whole_number("The seed", seed, 0, MAX_SEED), finite_number("The length", length, *LENGTHS)
     rng = np.random.default_rng([seed, round(length)])
     while True:
         outline = _rounded(_with_chicanes(_corners(rng, length), rng), rng)

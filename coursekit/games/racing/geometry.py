@@ -42,7 +42,7 @@ def locate(nodes: Nodes, segment: int, x: float, y: float) -> tuple[int, float, 
         while True:
             neighbour = (segment + way) % len(nodes)
             there, gap = _project(nodes, neighbour, x, y)
-            if abs(gap) >= abs(offset):
+            if not abs(gap) < abs(offset):  # written so that a NaN ends the walk too
                 break
             segment, share, offset = neighbour, there, gap
     return segment, share, offset

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from coursekit.core.agent import Decision, PerGame, as_decision
+from coursekit.core.arguments import limit
 from coursekit.core.scene import Shape
 from coursekit.games.racing import behaviours, sketches
 from coursekit.games.racing.layout import TICK, TOP_SPEED
@@ -115,4 +116,5 @@ class Pilot:
 
 def piloting(follow: Follower, top_speed: float = TOP_SPEED, **parts: Any) -> PerGame:
     """A driver that follows the track with `follow`, and overtakes and recovers by steering behaviours."""
+    limit("The top speed", top_speed)
     return PerGame(lambda rng, budget: Pilot(follow, top_speed, **parts))

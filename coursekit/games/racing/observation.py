@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.errors import InputError
 from coursekit.games.racing.layout import AHEAD, ASIDE, CURVATURE, DIRECTION, LEFT, POINTS, RIGHT, SPACING
 
 NEAR_SIGHT = 40.0  # how far the four sensors see
@@ -63,6 +64,8 @@ class Observation:
         return -row[LEFT], row[RIGHT]
 
     def _row(self, distance: float) -> list[float]:
+        if math.isnan(distance):
+            raise InputError("A distance along the road must be a number, not nan.")
         i, share = divmod(min(max(distance / SPACING, 0), POINTS - 1.000001), 1)
         near, far = self.road[int(i) : int(i) + 2].tolist()
         return [a + share * (b - a) for a, b in zip(near, far, strict=True)]

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.arguments import finite_number, whole_number
+from coursekit.core.errors import InputError
 from coursekit.core.lazy import on_first_use
 from coursekit.core.scene import Drawable, Scene
 from coursekit.core.tables import Table
@@ -20,6 +22,7 @@ rules = on_first_use(f"{__package__}.rules")
 
 Controls = tuple[float, float]  # steering from -1 (full left) to 1, and the wanted speed
 GRID_GAP, GRID_ASIDE = 8.0, 1.8
+MAX_DISTANCE, MAX_ANGLE, MAX_SPEED = 2e6, 1000, 100  # for placing a car. No race comes near them
 
 
 class Car(NamedTuple):
@@ -87,10 +90,13 @@ class State(Drawable):
     def after(self, *controls: Controls) -> "State":
         """One tick later, given the controls of each car that is still racing."""
         cars, table = self.records(), np.zeros((len(self.cars), 2))
-        for i, pair in zip(self.racing, controls, strict=True):
-            table[i] = pair
-        if not math.isfinite(table.sum()):
-            raise ValueError(f"Controls are two finite numbers, not {controls!r:.80}.")
+        try:
+            for i, (steering, speed) in zip(self.racing, controls, strict=True):
+                table[i] = steering, speed
+        except (TypeError, ValueError, OverflowError):
+            table[:] = math.nan
+        if not np.isfinite(table).all():
+            raise InputError(f"Each racing car's controls are two finite numbers, not {controls!r:.80}.")
         rules.tick(self.circuit.track.nodes, cars, table, self.seconds, self.circuit.laps)
         return State(self.circuit, cars.tobytes(), self.ticks + 1)
 
@@ -98,12 +104,20 @@ class State(Drawable):
         self, car: int, distance: float, offset: float = 0, angle: float = 0, speed: float = 0
     ) -> "State":
         """The same race with one car put elsewhere, and turned by `angle` from the track's direction."""
-        cars = self.records()
-        rules.place(self.circuit.track.nodes, cars[car], float(distance), float(offset), float(angle))
-        cars["speed"][car] = speed
+        cars, car, nodes = self.records(), self._seat(car), self.circuit.track.nodes
+        distance = finite_number("The distance", distance, -MAX_DISTANCE, MAX_DISTANCE)
+        offset = finite_number("The offset", offset, *self.circuit.track.barriers(distance))
+        rules.place(
+            nodes, cars[car], distance, offset, finite_number("The angle", angle, -MAX_ANGLE, MAX_ANGLE)
+        )
+        cars["speed"][car] = finite_number("The speed", speed, -MAX_SPEED, MAX_SPEED)
         return replace(self, data=cars.tobytes())
 
+    def _seat(self, car: int) -> int:
+        return whole_number("A car's number", car, 0, self.circuit.cars - 1)
+
     def observe(self, player: int = 0) -> Observation:
+        player = self._seat(player)
         car, road, track = self.cars[player], np.empty((POINTS, RIGHT + 1)), self.circuit.track
         radius = geometry.look(track.nodes, self.records()[player], road)
         others = (self.cars[i] for i in self.racing if i != player)

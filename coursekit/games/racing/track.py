@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.core.errors import InputError
-from coursekit.games.racing.layout import ENGINE, GRIP, NODE, SPACING, TOP_SPEED
+from coursekit.games.racing.layout import ENGINE, GRIP, NODE, SPACING, TOP_SPEED, VERGE
 
 Array = Any
 
@@ -19,7 +19,7 @@ class Track:
     """`plan` is the rows of (x, y, right, left) that were given, and `nodes` is the road that they make."""
 
     def __init__(self, plan: Array) -> None:
-        self.plan = _checked(np.array(plan, float))
+        self.plan = _checked(plan)
         points = _smoothed(self.plan) if _gaps(self.plan).max() > SPARSE else self.plan
         self.nodes = nodes = np.zeros(len(points), NODE)
         nodes["x"], nodes["y"], nodes["right"], nodes["left"] = points.T
@@ -35,6 +35,14 @@ class Track:
         x, y, direction = (self.nodes[name] for name in ("x", "y", "direction"))
         return np.column_stack([x - offsets * np.sin(direction), y + offsets * np.cos(direction)])
 
+    def barriers(self, distance: float) -> tuple[float, float]:
+        """The offsets of the left barrier, which is negative, and of the right."""
+        along = self.nodes["along"]
+        left, right = (
+            np.interp(distance, along, self.nodes[s], period=self.length) for s in ("left", "right")
+        )
+        return -float(left) - VERGE, float(right) + VERGE
+
     def centre_line_seconds(self) -> float:
         """The best flying lap of a car that keeps to the centre line."""
         return lap_seconds(self.line())
@@ -47,9 +55,13 @@ def _gaps(points: Array) -> Array:
     return np.hypot(*(np.roll(points, -1, axis=0) - points)[:, :2].T)
 
 
-def _checked(plan: Array) -> Array:
+def _checked(rows: Any) -> Array:
+    try:
+        plan = np.array(rows, float)
+    except (TypeError, ValueError):
+        plan = np.empty(0)
     if plan.ndim != 2 or plan.shape[1] != 4 or not (np.abs(plan) < MAX_COORDINATE).all():
-        raise InputError("a track's nodes are rows of four numbers: x, y, and the room right and left.")
+        raise InputError("a track's nodes are each four finite numbers: x, y, and the room right and left.")
     plan = plan[_gaps(plan) > 1e-3]  # some files repeat the first node at the end
     if len(plan) < 3 or not MIN_LENGTH <= _gaps(plan).sum() <= MAX_LENGTH:
         raise InputError(f"a track has at least 3 nodes, and a lap of {MIN_LENGTH} to {MAX_LENGTH:,} metres.")

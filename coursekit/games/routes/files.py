@@ -1,7 +1,8 @@
 """The .map and .scen files of Sturtevant's "Benchmarks for Grid-Based Pathfinding" (Moving AI)."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from coursekit.core.errors import InputError
@@ -26,6 +27,8 @@ class Query:
     start: Cell
     goal: Cell
     length: float  # the optimum, as the file states it
+    line: int = field(default=0, compare=False)
+    problem: str = ""  # why it cannot be asked of this map, if it cannot
 
 
 def read_map(path: str | Path) -> Grid:
@@ -57,7 +60,7 @@ def write_map(path: str | Path, grid: Grid) -> None:
 
 
 def read_scenarios(path: str | Path, grid: Grid) -> list[Query]:
-    """The file's queries, each checked against the map that it will run on."""
+    """The file's queries. One that is impossible on this map has a `problem`, and spoils no other."""
     lines = _lines(Path(path))
     # A title may stand above the version line, but a query may not be lost there.
     first_query = next((i + 1 for i, (_, line) in enumerate(lines) if line.lower().startswith("version")), 0)
@@ -65,12 +68,10 @@ def read_scenarios(path: str | Path, grid: Grid) -> list[Query]:
         raise InputError(f"{path}, line 1: the file is empty.")
     if any(_fields(line) for _, line in lines[:first_query]):
         first_query = 0
-    queries = []
-    for number, line in lines[first_query:]:
-        try:
-            queries.append(_read_query(line, grid))
-        except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from error
+    sized = [_read_query(path, number, line) for number, line in lines[first_query:]]
+    queries = [replace(query, problem=_problem(query, size, grid)) for query, size in sized]
+    if sized and all(size != (grid.width, grid.height) for _, size in sized):  # the file is another map's
+        raise InputError(f"{path}, line {queries[0].line}: {queries[0].problem}")
     return queries
 
 
@@ -104,15 +105,22 @@ def _fields(line: str) -> tuple[str, ...]:
     return match.groups() if match else ()
 
 
-def _read_query(line: str, grid: Grid) -> Query:
-    if not (fields := _fields(line)):
+def _read_query(path: str | Path, number: int, line: str) -> tuple[Query, tuple[int, int]]:
+    """With the size of the map that it is meant for."""
+    if not (fields := _fields(line)) or not math.isfinite(length := float(fields[-1].replace(",", "."))):
         raise InputError(
-            "expected nine fields (bucket, map, width, height, start x, start y, goal x, goal y, length) "
-            f"but found {line[:80]!r}."
+            f"{path}, line {number}: expected nine fields (bucket, map, width, height, start x, start y, "
+            f"goal x, goal y, length) but found {line[:80]!r}."
         )
     width, height, start_x, start_y, goal_x, goal_y = map(int, fields[:-1])
-    if (width, height) != (grid.width, grid.height):
-        raise InputError(f"this query is for a {width} × {height} map, not {grid.width} × {grid.height}.")
-    query = Query((start_x, start_y), (goal_x, goal_y), float(fields[-1].replace(",", ".")))
-    grid.require_open(query.start, query.goal)
-    return query
+    return Query((start_x, start_y), (goal_x, goal_y), length, number), (width, height)
+
+
+def _problem(query: Query, size: tuple[int, int], grid: Grid) -> str:
+    if size != (grid.width, grid.height):
+        return f"this query is for a {size[0]} × {size[1]} map, not {grid.width} × {grid.height}."
+    try:
+        grid.require_open(query.start, query.goal)
+    except InputError as error:
+        return str(error)
+    return ""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coursekit.core.cells import Cell as Cell
+from coursekit.core.cells import cell_within
 from coursekit.core.errors import InputError
 
 Direction = tuple[int, int]
@@ -52,13 +53,18 @@ class Grid:
     def open_cells(self) -> list[Cell]:
         return [(x, y) for y, row in enumerate(self.rows) for x, tile in enumerate(row) if tile == OPEN]
 
-    def require_open(self, *cells: Cell) -> None:
-        for cell in cells:
+    def require_open(self, *cells: Cell) -> list[Cell]:
+        """The cells as tuples of Python's integers, whichever pairs of whole numbers they came as."""
+        found = [cell_within("A cell of this map", cell, self.width, self.height) for cell in cells]
+        for cell in found:
             if not self.is_open(*cell):
                 raise InputError(f"{cell} is not an open cell of this {self.width} × {self.height} map.")
+        return found
 
     def successors(self, cell: Cell) -> list[tuple[Direction, Cell, float]]:
         x, y = cell
+        if not (type(x) is type(y) is int and 0 <= x < self.width and 0 <= y < self.height):
+            x, y = cell_within("A cell of this map", cell, self.width, self.height)
         moves = _MOVES[self.legal_moves[y * self.width + x]]
         return [(step, (x + step[0], y + step[1]), cost) for step, cost in moves]
 
@@ -88,7 +94,8 @@ class GridProblem:
     goal: Cell
 
     def __post_init__(self) -> None:
-        self.grid.require_open(self.start, self.goal)
+        start, goal = self.grid.require_open(self.start, self.goal)
+        vars(self).update(start=start, goal=goal)
 
     def is_goal(self, cell: Cell) -> bool:
         return cell == self.goal

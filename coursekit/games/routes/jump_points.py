@@ -8,6 +8,7 @@ where a wall ends, so the search can run past every other cell without putting i
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from coursekit.core.errors import InputError
 from coursekit.games.routes.distances import octile
 from coursekit.games.routes.grid import DIRECTIONS, Cell, Direction, Grid
 
@@ -18,6 +19,8 @@ STILL = (0, 0)
 
 def jump(grid: Grid, cell: Cell, direction: Direction, goal: Cell) -> Cell | None:
     """Run straight from `cell` to the goal or the first jump point. None if a wall comes first."""
+    if tuple(direction) not in DIRECTIONS:
+        raise InputError(f"{direction!r:.40} is not a step to a neighbouring cell.")
     (x, y), (dx, dy) = cell, direction
     while grid.is_open(x + dx, y + dy):
         x, y = x + dx, y + dy
@@ -44,6 +47,10 @@ class JumpProblem:
     source: Cell
     goal: Cell
     jump: Scan = jump
+
+    def __post_init__(self) -> None:
+        source, goal = self.grid.require_open(self.source, self.goal)
+        vars(self).update(source=source, goal=goal)
 
     @property
     def start(self) -> Arrival:

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from itertools import product
 from random import Random
 
-from coursekit.games.routes.grid import OPEN, STRAIGHTS, WALL, Cell, Grid, GridProblem
+from coursekit.core.arguments import whole_number
+from coursekit.games.routes.grid import MAX_SIDE, OPEN, STRAIGHTS, WALL, Cell, Grid, GridProblem
 
 
 def field(width: int = 40, height: int = 24) -> Grid:
     """No walls at all."""
+    width, height = _sides(width, height)
     return Grid([OPEN * width] * height)
 
 
 def ruins(width: int = 40, height: int = 24, seed: int = 0) -> Grid:
     """Open ground with loose stretches of wall."""
-    rng = Random(seed)
+    rng, (width, height) = Random(seed), _sides(width, height)
     walls: set[Cell] = set()
     for _ in range(width * height // 45):
         x, y, (dx, dy) = rng.randrange(width), rng.randrange(height), rng.choice(STRAIGHTS)
@@ -24,7 +26,7 @@ def ruins(width: int = 40, height: int = 24, seed: int = 0) -> Grid:
 
 def caves(width: int = 40, height: int = 24, seed: int = 0) -> Grid:
     """Random rock, smoothed by letting each cell side with the majority around it."""
-    rng = Random(seed)
+    rng, (width, height) = Random(seed), _sides(width, height)
     cells = list(product(range(width), range(height)))
     around = list(product((-1, 0, 1), repeat=2))
     air = {cell for cell in cells if rng.random() < 0.56}
@@ -35,6 +37,7 @@ def caves(width: int = 40, height: int = 24, seed: int = 0) -> Grid:
 
 def maze(width: int = 39, height: int = 23, seed: int = 0, corridor: int = 3, loops: int = 0) -> Grid:
     """Square rooms joined by a depth-first walk, with up to `loops` more walls knocked through."""
+    (width, height), corridor = _sides(width, height), whole_number("corridor", corridor, 1, MAX_SIDE)
     rng, pitch = Random(seed), corridor + 1
     rooms = list(product(range(0, width, pitch), range(0, height, pitch)))
     unvisited, trail = set(rooms[1:]), [rooms[0]]
@@ -54,7 +57,7 @@ def maze(width: int = 39, height: int = 23, seed: int = 0, corridor: int = 3, lo
             join(*trail[-2:])
         else:
             trail.pop()
-    for room in rng.choices(rooms, k=loops):
+    for room in rng.choices(rooms, k=whole_number("loops", loops, 0, MAX_SIDE**2)):
         join(room, rng.choice(beside(room)))
     return _largest_region(width, height, air.__contains__)
 
@@ -63,6 +66,10 @@ def across(grid: Grid) -> GridProblem:
     """The walk from the open cell nearest the bottom left corner to the one nearest the top right."""
     cells = sorted(grid.open_cells(), key=lambda cell: cell[0] - cell[1])
     return GridProblem(grid, cells[0], cells[-1])
+
+
+def _sides(width: int, height: int) -> tuple[int, int]:
+    return whole_number("width", width, 1, MAX_SIDE), whole_number("height", height, 1, MAX_SIDE)
 
 
 def _largest_region(width: int, height: int, is_open: Callable[[Cell], bool]) -> Grid:

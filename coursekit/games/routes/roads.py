@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from coursekit.core.arguments import finite_number
+from coursekit.core.errors import unknown
 from coursekit.core.scene import Point
 
 Road = tuple[str, str, float]  # (from, to, length)
@@ -24,11 +26,21 @@ class RoadMap:
         self.roads = list(roads)
         self.one_way = one_way
         self.neighbours: dict[str, dict[str, float]] = {place: {} for place in places}
+        for place, point in self.places.items():
+            for coordinate in point:
+                finite_number(f"A coordinate of {place}", coordinate)
         for a, b, length in self.roads:
+            self.require_places(a, b)
+            finite_number(f"The length of the road from {a} to {b}", length, 0)
             shortest = min(length, self.neighbours[a].get(b, math.inf))
             self.neighbours[a][b] = shortest
             if not one_way:
                 self.neighbours[b][a] = shortest
+
+    def require_places(self, *names: str) -> None:
+        for name in names:
+            if name not in self.places:
+                raise unknown("place", name, map(str, self.places))
 
     def straight_line(self, a: str, b: str) -> float:
         return math.dist(self.places[a], self.places[b])
@@ -45,6 +57,9 @@ class RouteProblem:
     map: RoadMap
     start: str
     goal: str
+
+    def __post_init__(self) -> None:
+        self.map.require_places(self.start, self.goal)
 
     def is_goal(self, place: str) -> bool:
         return place == self.goal
@@ -63,6 +78,9 @@ class TourProblem:
     map: RoadMap
     depot: str
     stops: frozenset[str]
+
+    def __post_init__(self) -> None:
+        self.map.require_places(self.depot, *self.stops)
 
     @property
     def start(self) -> Errands:

@@ -13,7 +13,7 @@ from coursekit.games.routes.files import Query, read_map, read_scenarios
 @dataclass(frozen=True)
 class Results:
     queries: list[Query]
-    lengths: list[float | None]  # None where the goal cannot be reached
+    lengths: list[float | None]  # None where the goal cannot be reached, or the query has a problem
     cpu_seconds: float  # preparing the map and searching it; not reading files or compiling
 
     @property
@@ -35,7 +35,7 @@ def run_scenarios(map_file: str | Path, scenario_file: str | Path, method: str =
         finder = PathFinder(grid, method)
         lengths = []
         for query in queries:
-            path = finder.find(query.start, query.goal)
+            path = None if query.problem else finder.find(query.start, query.goal)
             lengths.append(path.length if path else None)
             progress.update()
     return Results(queries, lengths, time.process_time() - began)

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.core.errors import InputError
+from coursekit.arena.series import load_game
+from coursekit.core.errors import InputError, InputWarning
 from coursekit.games.mario.files import benchmark_names, read_level
 from coursekit.games.mario.generator import TYPES, generate
 from coursekit.games.mario.state import level_of
@@ -36,9 +37,22 @@ def test_fields_may_be_lined_up_or_stand_below():
 
 
 def test_a_row_with_an_equals_sign_is_not_lost():
-    assert read_level(OURS.replace("?Q", "==")).rows[-4] == "---------B--"
+    with pytest.warns(InputWarning, match="line 1, column 5: the unknown symbol '=' is read as air.$"):
+        assert read_level(OURS.replace("?Q", "==")).rows[-4] == "---------B--"
 
 
+def test_every_unknown_symbol_is_reported_with_its_file_and_line(tmp_path, caplog):
+    (tmp_path / "mine.txt").write_text(
+        "time=90\n" + OURS.replace("g", "é").replace("XXXX\n", "X Z0\n"), "utf-8"
+    )
+    assert load_game("mario", tmp_path / "mine.txt").level.rows[-1] == "XXXXXXXXX---"
+    assert caplog.messages == [
+        f"{tmp_path / 'mine.txt'}, line 4, column 5: the unknown symbol 'é' is read as air. "
+        "So is ' ' (line 5, column 10). So is 'Z' (line 5, column 11). So is '0' (line 5, column 12)."
+    ]
+
+
+@pytest.mark.filterwarnings("error")
 def test_framework_and_vglc_levels():
     framework = read_level("\n".join(["-" * 8] * 12 + ["@!L1-*--", "--<>-*--", "-E[]-*--", "X" * 8]))
     assert framework.rows[-4:] == ("?QC--B--", "--tt-b--", "-gtt-b--", "X" * 8) and len(framework.rows) == 15
@@ -67,6 +81,7 @@ def test_a_bad_level_names_the_cause(text, message):
         read_level(text)
 
 
+@pytest.mark.filterwarnings("ignore::coursekit.core.errors.InputWarning")
 @given(st.lists(st.text("-XxSQ?oMFgKyTtBb*%<@ ", min_size=6, max_size=6), max_size=5), st.integers(0, 31))
 def test_any_level_is_refused_or_plays(rows, buttons):
     try:

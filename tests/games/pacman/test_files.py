@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from coursekit.arena.match import play
 from coursekit.arena.series import load_game
 from coursekit.core.budget import Budget
-from coursekit.core.errors import InputError
+from coursekit.core.errors import InputError, InputWarning
 from coursekit.games import pacman
 from coursekit.games.pacman.files import FULL_SIZE, read_mazes, shipped
 from coursekit.games.pacman.maps import maze_of
@@ -97,6 +97,7 @@ def test_a_folder_is_the_cycle_of_levels(tmp_path):
         load_game("pacman", tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore::coursekit.core.errors.InputWarning")
 @given(st.lists(st.text("%%..  oG", min_size=5, max_size=5), min_size=1, max_size=4), st.integers(0, 20))
 def test_every_player_copes_with_any_grid(rows, pick):
     """With dead ends, open rooms, islands, tunnels and no ghosts."""
@@ -104,3 +105,8 @@ def test_every_player_copes_with_any_grid(rows, pick):
     her, team = (list(side.values())[pick % len(side)] for side in (pacman.AGENTS, pacman.OPPONENTS))
     match = play(game, [her, team], ticks=50, budget=Budget(work=50))
     assert match.scores[0] >= 0 and game.scene(match.state).shapes
+
+
+def test_an_unknown_symbol_is_reported_and_read_as_floor():
+    with pytest.warns(InputWarning, match="line 3, column 3: the unknown symbol '#' is read as empty floor"):
+        assert read_mazes(LAY.replace("%.%%% %", "%.#%% %")) == read_mazes(LAY.replace("%.%%% %", "%. %% %"))

@@ -40,7 +40,7 @@ def test_a_track_as_people_save_it(text):
         ("x,y,width\n0,0,9\n100,0,9\n100,80,9", "line 1: the columns must be"),
         (CLEAN.replace("4.5", "0"), "1 to 30 metres"),
         (CLEAN.replace("100", "1e7"), "150 to 30,000"),
-        (CLEAN.replace("100", "1e999"), "four numbers"),
+        (CLEAN.replace("100", "1e999"), "line 3: .1e999. is not a finite number"),
         (CLEAN.replace("\n100,0", "\n#REF!,0"), "line 3: .#REF!. is not a number"),
         (CLEAN.replace(",w_tr_left_m", "").replace(",6", ""), "the columns must be"),
         (CLEAN.replace("80.5", "80,5"), "line 4: there are more numbers than titles"),

@@ -1,5 +1,9 @@
-import pytest
+import json
 
+import pytest
+from typer.testing import CliRunner
+
+from coursekit.cli.main import app
 from coursekit.core.errors import InputError
 from coursekit.games.routes import maps
 from coursekit.games.routes.files import Query, read_map, read_scenarios, write_map
@@ -52,7 +56,7 @@ def test_a_bad_map_is_explained(tmp_path, old, new, message):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("\t3.5", "", "nine fields"), ("4\t2", "5\t2", "5 × 2 map"), ("2\t0\t3", "3\t0\t3", "not an open cell")],
+    [("\t3.5", "", "nine fields"), ("4\t2", "5\t2", "5 × 2 map"), ("3.5", "1e999", "nine fields")],
 )
 def test_a_bad_query_is_explained(tmp_path, old, new, message):
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
@@ -62,3 +66,34 @@ def test_a_bad_query_is_explained(tmp_path, old, new, message):
 def test_a_written_map_reads_back(tmp_path):
     write_map(tmp_path / "caves.map", maps.caves())
     assert read_map(tmp_path / "caves.map").rows == maps.caves().rows
+
+
+@pytest.mark.parametrize(
+    ("query", "why"),
+    [
+        ("4 2 0 1 3 1", "(0, 1) is not an open cell"),
+        ("4 2 0 0 4 0", "not (4, 0)"),
+        ("4 2 0 -1 3 0", "not (0, -1)"),
+        ("5 2 0 0 3 0", "for a 5 × 2 map"),
+    ],
+)
+def test_an_impossible_query_is_reported_and_the_others_are_answered(tmp_path, query, why):
+    water, scenarios = tmp_path / "water.map", tmp_path / "water.map.scen"
+    water.write_text("type octile\nheight 2\nwidth 4\nmap\n....\nWWWW\n")
+    scenarios.write_text(
+        f"version 1.0\n0 m.map 4 2 0 0 3 0 3.00\n0 m.map {query} 3.00\n0 m.map 4 2 1 0 0 0 1\n"
+    )
+    command = ["route", "--map", str(water), "--scenarios", str(scenarios)]
+    text, report = (
+        CliRunner().invoke(app, command),
+        json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout),
+    )
+    (problem,) = report["problems"]
+    assert (report["lengths"], report["agreeing"], problem["index"], problem["line"]) == (
+        [3, None, 1],
+        2,
+        1,
+        3,
+    )
+    assert why in problem["message"] and f"{scenarios}, line 3: {problem['message']}" in text.stderr
+    assert text.exit_code == 0 and "3.00000" in text.stdout and "impossible (line 3)" in text.stdout

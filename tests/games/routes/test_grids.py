@@ -77,7 +77,7 @@ def test_the_query_counter_can_wrap_round(method):
 
 def test_ends_off_the_map_or_in_a_wall_are_refused():
     for cell in ((-1, 0), (1, 0), (0, 1)):
-        with pytest.raises(InputError, match="not an open cell"):
+        with pytest.raises(InputError, match=r"not an open cell|must be \(x, y\) from"):
             PathFinder(Grid([".#"])).find((0, 0), cell)
 
 

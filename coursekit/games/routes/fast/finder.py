@@ -44,8 +44,7 @@ class PathFinder:
 
     def find(self, start: Cell, goal: Cell) -> GridPath | None:
         """A shortest path, or None if the goal cannot be reached."""
-        self.grid.require_open(start, goal)
-        ends = (int(y) * self.grid.width + int(x) for x, y in (start, goal))
+        ends = (y * self.grid.width + x for x, y in self.grid.require_open(start, goal))
         workspace.begin(self._searches, self._nodes, self._fringe, *ends)
         while (outcome := self._search()) == workspace.PAUSED:
             self._make_room()
