@@ -64,6 +64,7 @@ def search(
     work: Work,
     table: Table,
     custom: Any,
+    link: Any,
     ply: int,
     first: int,
     depth: int,
@@ -72,7 +73,8 @@ def search(
 ) -> float:
     """The value for her of `work.plies[ply].position`, which is used up.
 
-    `first` is the set of her moves at the root, and 0 below it. `custom` is None, or an evaluation.
+    `first` is the set of her moves at the root, and 0 below it. `custom` and `link` are None, or a learner's
+    evaluation and its first argument.
     """
     frame = work.plies[ply]
     position, directions, their_count = frame.position, first, 0
@@ -88,7 +90,7 @@ def search(
     if position.event != QUIET or not depth:
         work.cut_short += position.event == QUIET
         return (
-            evaluate(maze, position, work.weights, work.scratch) if custom is None else custom(maze, position)
+            evaluate(maze, position, work.weights, work.scratch) if custom is None else custom(link, position)
         )
 
     key = key_of(position) ^ first
@@ -117,14 +119,14 @@ def search(
             work.left -= 1 + BRANCH_WORK
             ceiling = min(high, worst)
             a, b = (floor, ceiling) if she else (-ceiling, -floor)
-            value = sign * search(maze, work, table, custom, ply + 1, whole(0), depth - 1, a, b)
+            value = sign * search(maze, work, table, custom, link, ply + 1, whole(0), depth - 1, a, b)
             if work.left < 0:
                 return 0.0
-            if value < worst:
+            if value < worst or not reply:  # a learner's value may be infinite
                 worst, worst_hers, worst_theirs = value, hers, theirs
             if worst <= floor:
                 break
-        if worst > best:
+        if worst > best or not commitment:
             best, best_hers, best_theirs = worst, worst_hers, worst_theirs
         if best >= high:
             break

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.core.arguments import limit, whole_number
 from coursekit.core.budget import Meter, OutOfBudget
 from coursekit.core.lazy import on_first_use
-from coursekit.games.pacman.layout import DEATH, MAX_DEPTH, MAZE, POSITION, UNREACHABLE
-from coursekit.games.pacman.maps import Direction
+from coursekit.games.pacman.layout import DEATH, MAX_DEPTH, POSITION, UNREACHABLE
+from coursekit.games.pacman.maps import Direction, Maze
 from coursekit.games.pacman.state import Position, Team, pack_team, unpack_team
 
 alphabeta = on_first_use(f"{__package__}.alphabeta")
+custom = on_first_use(f"{__package__}.custom")
 values = on_first_use(f"{__package__}.values")
 
 FIRST_SLICE, LAST_SLICE = 40_000, 2_500_000  # work between looks at the clock
@@ -30,8 +32,14 @@ class Restrictions:
     avoid_oncoming: bool = True  # she does not enter a corridor that a ghost is coming along
     slack: float = math.inf  # a ghost also counts as far beyond the ticks left in the search plus this
 
+    def __post_init__(self) -> None:
+        limit("far", self.far)
+        limit("slack", self.slack)
+
     def as_record(self) -> tuple[int, ...]:
-        far, slack = (int(min(distance, UNREACHABLE)) for distance in (self.far, self.slack))
+        far, slack = (
+            int(max(-UNREACHABLE, min(distance, UNREACHABLE))) for distance in (self.far, self.slack)
+        )
         return far, slack, self.junctions_only, self.avoid_oncoming
 
 
@@ -62,13 +70,13 @@ class Searcher:
         self, she_commits: bool, evaluation: Any, restrictions: Restrictions, slots: int = 1 << 16
     ) -> None:
         self.table = np.zeros(slots, alphabeta.ENTRY)
-        self.work, self.custom = np.zeros(1, alphabeta.WORK)[0], None
+        self.work, self.custom, self.function = np.zeros(1, alphabeta.WORK)[0], None, None
         self.work["she_commits"], self.work["limits"] = she_commits, restrictions.as_record()
         self.root = self.work["plies"]["position"]
         if isinstance(evaluation, Mapping):
             self.work["weights"] = values.weights_of(**evaluation)
         else:
-            self.custom = evaluation.for_records(MAZE, POSITION)
+            self.custom = custom.evaluation_of(evaluation)
 
     def search(
         self,
@@ -81,11 +89,12 @@ class Searcher:
         """One search, with her first move from the set `moves`, or else any. It may raise OutOfBudget."""
         maze, work, record, ration = position.maze.record, self.work, position.record(), FIRST_SLICE
         first = moves or int(maze["nodes"][position.pacman]["exits"]) or 1
+        depth = whole_number("The depth", depth, 0, MAX_DEPTH)
         alpha, beta = map(float, window)  # numba cannot cache a recursion that is entered with other types
         while meter.work_left >= 1:
             self.root[0], work["left"] = record, (allowed := int(min(ration, meter.work_left)))
             work["cut_short"] = 0
-            value = alphabeta.search(maze, work, self.table, self.custom, 0, first, depth, alpha, beta)
+            value = self._run(position.maze, first, depth, alpha, beta)
             left = int(work["left"])
             if left >= 0:
                 meter.work_left -= allowed - left
@@ -95,6 +104,15 @@ class Searcher:
             if math.isinf(meter.deadline):  # a crowded table forgets some of each attempt
                 ration = min(2 * ration, LAST_SLICE)
         raise OutOfBudget
+
+    def _run(self, maze: Maze, *arguments: float) -> float:
+        memory = maze.record, self.work, self.table
+        if self.custom is None:
+            return float(alphabeta.search(*memory, None, None, 0, *arguments))
+        if (function := self.custom.refresh()) is not self.function:
+            self.function, self.table["key"] = function, 0  # the values are those of an earlier version
+        with self.custom.linked(maze, self.work) as link:
+            return float(alphabeta.search(*memory, function, link, 0, *arguments))
 
     def deepen(self, position: Position, meter: Meter) -> Iterator[Verdict]:
         """Ever deeper verdicts, until the budget is spent or the result is certain."""

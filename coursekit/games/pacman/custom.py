@@ -1,0 +1,179 @@
+"""A learner's evaluation inside the compiled search.
+
+Compiled, it sees the same tables and the same kind of numbers as it does in Python. Where it raises an
+exception or gives no number, and now and then as a spot check, the plain function is asked instead.
+"""
+
+import ctypes
+import math
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from coursekit.games.pacman.layout import CAUGHT, GHOSTS, POSITION, QUIET
+from coursekit.games.pacman.maps import Maze
+from coursekit.games.pacman.state import Ghost, Position
+from coursekit.kernels.jit import kernel, whole
+from coursekit.kernels.learner import Compiled
+
+FIRST_CHECKS, CHECK_EVERY = 64, 8192  # leaves
+NEVER = -1  # the trust in compiled code, once the plain function has taken over
+MAX_DOUBTS = 1000  # for each spot check. Past this, compiling saves little
+CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)
+
+
+class MazeView(NamedTuple):
+    distance: Any
+    junctions: Any
+    junction_count: int
+    size: int
+
+
+class PositionView(NamedTuple):
+    pacman: int
+    heading: int
+    level: int
+    eaten: int
+    caught: bool
+    is_over: bool
+    ghosts: tuple[Ghost, ...]
+
+
+class Link(NamedTuple):
+    """What the search hands to the evaluation, besides the position."""
+
+    maze: MazeView
+    trust: Any  # an array of one number: the leaves until the next spot check
+    leaf: Any  # an array of one POSITION, about which the plain function is being asked
+
+
+TABLE, ROW = (types.Array(types.int64, dimensions, "C", readonly=True) for dimensions in (2, 1))
+MAZE_TYPE = types.NamedTuple((TABLE, ROW, types.int64, types.int64), MazeView)
+POSITION_TYPE = numba.typeof(PositionView(0, 0, 0, 0, False, False, (Ghost(0),) * GHOSTS))
+LINK_TYPE = types.NamedTuple((MAZE_TYPE, types.int64[::1], numba.from_dtype(POSITION)[::1]), Link)
+
+
+class Evaluation:
+    def __init__(self, learners: Compiled) -> None:
+        self.learners, self.snapshot = learners, list[Any]()
+        self.trust, self.leaf = np.zeros(1, np.int64), np.zeros(1, POSITION)
+        self.failure: BaseException | None = None
+        next(answers := self._answers())
+        self.callback = CALLBACK(answers.send)
+        self.refresh()
+
+    def refresh(self) -> Any:
+        """The function for the search to call. It is compiled again if anything that it names has changed."""
+        if (snapshot := self.learners.snapshot()) != self.snapshot:
+            compiled = self.learners.compiled(MAZE_TYPE, POSITION_TYPE)
+            self.function = _for_the_search(compiled or _no_opinion, self.callback)
+            self.snapshot, self.checks, self.doubts, self.trust[0] = snapshot, 0, 0, 0 if compiled else NEVER
+        return self.function
+
+    @contextmanager
+    def linked(self, maze: Maze, work: Any) -> Iterator[Link]:
+        """For one search. Afterwards, this raises whatever the plain function did."""
+        self.maze, self.work, self.failure = maze, work, None
+        yield Link(_maze_view(maze), self.trust, self.leaf)
+        if self.failure:
+            raise self.failure
+
+    def _answers(self) -> Generator[float, float, None]:
+        """No exception can pass through the search, so it is kept for later.
+
+        This is a generator so that it resumes inside the `try`, where a waiting Ctrl+C is caught too.
+        """
+        value = 0.0
+        while True:
+            try:
+                value = self._settled((yield value))
+            except GeneratorExit:
+                return
+            except BaseException as failure:
+                self.failure, self.work["left"] = failure, -1
+
+    def _settled(self, guess: float) -> float:
+        """The value of the leaf. `guess` is the compiled function's, or NaN."""
+        value = self.learners.value(self.maze, Position(self.maze, self.leaf.tobytes()))
+        if math.isclose(guess, value, abs_tol=1e-9):
+            self.checks += 1
+            self.trust[0] = CHECK_EVERY * (self.checks >= FIRST_CHECKS)
+            return guess  # so that rounding does not depend on which leaves are checked
+        self.doubts += 1
+        if not math.isnan(guess):
+            self._take_over(f"compiled, it gave {guess:g} in place of {value:g}")
+        elif self.doubts > MAX_DOUBTS * (1 + self.checks) and self.trust[0] != NEVER:
+            self._take_over(
+                "compiled arithmetic could differ here, as it does for `2 ** -1` and huge numbers"
+            )
+        return value
+
+    def _take_over(self, why: str) -> None:
+        self.trust[0] = NEVER
+        self.learners.warn(why)
+
+
+@lru_cache(maxsize=16)  # each game has a new searcher, which need not compile again
+def evaluation_of(learners: Compiled) -> Evaluation:
+    return Evaluation(learners)
+
+
+@lru_cache(maxsize=4)
+def _maze_view(maze: Maze) -> MazeView:
+    junctions = np.array(maze.junctions, np.int64)
+    junctions.flags.writeable = False
+    return MazeView(np.asarray(maze.distance), junctions, maze.junction_count, maze.size)
+
+
+def _for_the_search(function: Any, ask_python: Any) -> Any:
+    def evaluate(link: Link, position: Any) -> float:
+        value = math.nan
+        if link.trust[0] != NEVER:
+            try:
+                value = _as_float(function(link.maze, _position_view(position)))
+            except Exception:
+                value = math.nan
+        if link.trust[0] > 0 and not math.isnan(value):
+            link.trust[0] -= 1
+            return value
+        link.leaf[0] = position
+        return float(ask_python(value))
+
+    return numba.cfunc(types.float64(LINK_TYPE, numba.from_dtype(POSITION)))(evaluate)
+
+
+@kernel
+def _no_opinion(maze: MazeView, position: PositionView) -> float:
+    return math.nan
+
+
+@kernel
+def _position_view(position: Any) -> PositionView:
+    team, event = position.ghosts, position.event
+    ghosts = _ghost(team[0]), _ghost(team[1]), _ghost(team[2]), _ghost(team[3])
+    her, heading = whole(position.pacman), whole(position.heading)
+    level, eaten = whole(position.level), whole(position.eaten)
+    return PositionView(her, heading, level, eaten, event == CAUGHT, event != QUIET, ghosts)
+
+
+@kernel
+def _ghost(ghost: Any) -> Ghost:
+    return Ghost(whole(ghost.node), whole(ghost.heading), whole(ghost.edible), whole(ghost.lair))
+
+
+def _as_float(result: Any) -> float:
+    """NaN for anything but a number. Only compiled code calls this."""
+    raise NotImplementedError
+
+
+@overload(_as_float)
+def _as_float_by_type(result):  # type: ignore[no-untyped-def]  # numba wants the lambdas' signature
+    kind = result.type if isinstance(result, types.Optional) else result
+    is_number = isinstance(kind, types.Boolean | types.Integer | types.Float)
+    return (lambda result: result * 1.0) if is_number else (lambda result: math.nan)
