@@ -98,9 +98,9 @@ def advance(maze: Maze, position: Position, request: int, requests: int, reversa
 @inlined
 def ghost_count(maze: Maze, position: Position) -> int:
     """How many ghosts take part: the maze's own, and any more that a position has put on the board."""
-    count = whole(maze.ghosts)
-    for i in range(count, GHOSTS):
-        count = count if position.ghosts[i].lair else i + 1
+    count = whole(GHOSTS)
+    while count > maze.ghosts and position.ghosts[count - 1].lair:
+        count -= 1
     return count
 
 
@@ -155,7 +155,7 @@ def nth(directions: int, n: int) -> int:
 
 @inlined
 def _run_timers(maze: Maze, position: Position, edible_too: bool) -> None:
-    for i in range(ghost_count(maze, position)):
+    for i in range(GHOSTS):
         ghost = position.ghosts[i]
         if ghost.edible and edible_too:
             ghost.edible -= 1
