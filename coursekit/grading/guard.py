@@ -26,6 +26,7 @@ from coursekit.grading.borrowing import Forbidden, code_of
 CLOCK_EVERY = 64  # events
 STALL = 10  # a call may take this many times its CPU seconds by the wall clock
 INLINED = ("<listcomp>", "<setcomp>", "<dictcomp>")  # these are calls only before Python 3.12
+JUMP_BACKWARD = dis.opmap["JUMP_BACKWARD"]
 ALGORITHMS = f"{PACKAGE / 'algorithms'}{os.sep}"  # they loop for ever if the learner's data does
 
 Tracer = Callable[[FrameType, str, Any], Any]
@@ -119,14 +120,18 @@ class Guard:
 
     def _follower(self, frame: FrameType) -> Tracer:
         """Python reports a line when it is a new one or a loop goes round. This counts only the latter."""
-        offset, line = frame.f_lasti, frame.f_lineno
+        offset, bytecode = frame.f_lasti, frame.f_code.co_code
+        line = frame.f_lineno if bytecode[offset + 1] else None  # after RESUME 0, any line is new
 
         def on_line(frame: FrameType, event: str, argument: Any) -> Tracer:
             nonlocal offset, line
             if event in ("line", "opcode") and self.active:
-                if frame.f_lasti <= offset or (frame.f_lineno == line and event == "line") or self.verdict:
+                here, now = frame.f_lasti, frame.f_lineno
+                went_round = here <= offset or (now == line and event == "line")
+                if went_round or self.verdict:
                     self._count_line(frame)
-                offset, line = frame.f_lasti, frame.f_lineno
+                # From Python 3.12 a pass may be reported before its jump, which must not then count again.
+                offset, line = -1 if went_round and bytecode[here] == JUMP_BACKWARD else here, now
             return on_line
 
         return on_line

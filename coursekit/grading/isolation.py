@@ -14,6 +14,7 @@ from coursekit.core.parallel import PACKAGE
 from coursekit.grading.mirror import Files
 
 SCRATCH_BYTES = 300 * MEGABYTE
+LOCKS_BYTES = MEGABYTE  # of shared memory, where multiprocessing keeps its locks
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
 SPARE_UIDS = range(61184, 65520)  # set aside on Linux for short-lived users
 PROGRAM = "from coursekit.grading.warm import main; main()"
@@ -74,6 +75,7 @@ class Isolation:
         command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if as_root else ["--unshare-user"]
         command += ["--proc", "/proc", "--dev", "/dev"]
         command += ["--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp/scratch"]
+        command += ["--perms", "1777", "--size", str(LOCKS_BYTES), "--tmpfs", "/dev/shm"]
         command += self._python_mounts()
         command += ["--ro-bind", str(exercises), "/exercises", "--ro-bind", str(files), "/files"]
         command += ["--ro-bind-try", str(kernel_cache()), "/cache", "--chdir", "/"]

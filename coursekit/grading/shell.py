@@ -41,18 +41,29 @@ class Shell:
 
     def run(self, file: str, line: int, source: str) -> None:
         tree = ast.increment_lineno(ast.parse(source), line - 1)
-        code = compile(tree, file, "exec", self.flags)
+        match tree.body:
+            case [ast.Expr(value)]:
+                code = compile(ast.Expression(value), file, "eval", self.flags)
+            case _:
+                code = compile(tree, file, "exec", self.flags)
         self.flags |= code.co_flags & __future__.annotations.compiler_flag
-        if inspect.iscoroutine(awaited := eval(code, self.namespace)):
+        result = eval(code, self.namespace)
+        if code.co_flags & inspect.CO_COROUTINE:
             import asyncio
 
-            asyncio.run(awaited)
+            result = asyncio.run(result)
+        if result is not None:
+            vars(builtins)["_"] = result
+        self._seed_numpy(tree.body[0])
+
+    def _seed_numpy(self, statement: ast.stmt) -> None:
+        """As soon as it is imported, so that training on its global generator marks the same each time."""
         if (
             not self.is_seeded
-            and isinstance(tree.body[0], ast.Import | ast.ImportFrom)
+            and isinstance(statement, ast.Import | ast.ImportFrom)
             and "numpy" in sys.modules
         ):
-            self.is_seeded = True  # so that training on numpy's global generator marks the same each time
+            self.is_seeded = True
             sys.modules["numpy"].random.seed(0)
 
 

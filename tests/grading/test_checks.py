@@ -1,5 +1,7 @@
 """The machinery of a check, in process and through a pipe."""
 
+import ast
+import re
 import sys
 from collections import deque
 from fractions import Fraction
@@ -12,9 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursekit.grading import host
+from coursekit.grading.borrowing import Forbidden
 from coursekit.grading.cells import numbered
 from coursekit.grading.exercise import Criterion, Exercise, load_exercises
 from coursekit.grading.feedback import as_html, as_text
+from coursekit.grading.guard import Guard
 from coursekit.grading.judge import mark_here
 from coursekit.grading.plain import NotPlain, decode, encode
 from coursekit.grading.saved import mark_cells
@@ -79,6 +83,29 @@ def test_runaways_are_stopped(marked, body):
     mark = marked("double", f"def double(n):\n    {body}")
     assert (mark.score, mark.results[0].wrong.fault) == (0, "runaway")
     assert sys.gettrace() is tracer
+
+
+COUNTING = """
+def double(n):
+    def half(k): return k / 2
+    total = sum(half(i) for i in range(5)) + len([i for i in range(7) if i % 2])
+    total += len({i: 0 for i in range(3)})
+    for i in range(11): total += half(i)
+    for i in range(13):
+        if i % 3: continue
+        total += max(i, 2) if i else min(i, 3)
+    return 2 * n
+"""
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_the_count_that_stops_runaways_is_the_same_in_any_layout_and_any_python(wrap):
+    source = re.sub(r"([(\[{])", "\\1\n", ast.unparse(ast.parse(COUNTING))) if wrap else COUNTING
+    guard, double = Guard(Forbidden("double", None, ())), run_source(source)["double"]
+    with guard.watching(lines=1000):
+        double(1)
+    calls, resumptions, passes = 1 + 5 + 11, 5 + 1, 5 + 7 + 3 + 11 + 13
+    assert guard.lines_run == calls + resumptions + passes
 
 
 @both_ways

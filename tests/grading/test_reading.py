@@ -111,6 +111,7 @@ NOTEBOOKS = {
         "for k in range(4):\n    if check('double', lambda n: k * n).score == 2:\n        break",
         "double = lambda n, k=k: k * n",
     ],
+    "the last output": ["1 + 1", "k = _", "def double(n): return k * n"],
     "top-level await": ["import asyncio\nk = await asyncio.sleep(0, 2)", "def double(n): return k * n"],
     "a thread that serves the answer": [
         "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int)",

@@ -65,4 +65,6 @@ def test_solved(lesson, solved, my_course, tmp_path):
     nbval(notebook, "--nbval-lax")
     in_notebook = {exercise.name: score for exercise, score in Progress(Course(my_course)).scores(lesson)}
     assert in_notebook == {name: exercise.points for name, exercise in lesson.exercises.items()}
+    coded = [name for name, exercise in lesson.exercises.items() if not exercise.is_prediction]
+    assert [name for name in coded if not Progress(Course(my_course)).entry(lesson, name).source] == []
     assert graded(notebook, lesson, tmp_path) == in_notebook

@@ -51,6 +51,12 @@ ACCIDENTS = {
             "def triple(n): return mine(n) + n",
         ),
     ),
+    "a pool of processes": (
+        10,
+        notebook(
+            "from multiprocessing import Pool\n[k] = Pool(2).map(abs, [-3])", "triple = lambda n: k * n"
+        ),
+    ),
     "numpy": (10, notebook("import numpy as np\ndef triple(n): return np.int64(3) * n")),
     "borrowed": (
         4,
