@@ -21,7 +21,7 @@ from coursekit.grading import feedback
 from coursekit.grading.exercise import Exercise
 from coursekit.grading.host import equipped, home_of
 from coursekit.grading.judge import Mark, mark_here
-from coursekit.grading.names import read_by
+from coursekit.grading.names import names_of
 
 SLOW_SECONDS = 1.5
 
@@ -189,10 +189,8 @@ def _globals_behind(answer: Any) -> dict[str, Any]:
     home, found, waiting = home_of(answer) or {}, dict[str, Any](), [answer]
     while waiting:
         if home_of(function := waiting.pop()) is home:
-            fresh = {
-                name: home[name]
-                for name in read_by(inspect.unwrap(function).__code__) & home.keys() - found.keys()
-            }
+            reads = names_of(inspect.unwrap(function).__code__).reads
+            fresh = {name: home[name] for name in reads if name in home and name not in found}
             found |= fresh
             waiting += fresh.values()
     return found

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,11 +11,10 @@ from tqdm import tqdm
 from coursekit.core import parallel
 from coursekit.core.errors import InputError
 from coursekit.core.files import write_text
-from coursekit.course import authored
 from coursekit.course.folder import Course, Lesson
 from coursekit.course.remembered import remember_course, remembered_lesson
 from coursekit.course.seed import private_seed
-from coursekit.grading.cells import numbered, statements
+from coursekit.grading.cells import read_cells, statements
 from coursekit.grading.classroom import pages
 from coursekit.grading.classroom.copies import our_fingerprints
 from coursekit.grading.classroom.gradebook import Enrolled, Gradebook
@@ -120,7 +120,7 @@ def _write_results(
     lesson: Lesson, lines: Sequence[Line], ledger: Ledger, book: Gradebook | None, out: Path
 ) -> list[Grade]:
     """Write the feedback pages and the gradebook. Only one student's feedback is in memory at a time."""
-    ours, grades, scores = _published(lesson), [], dict[Enrolled, float]()
+    ours, grades, scores = cache(partial(_published, lesson)), [], dict[Enrolled, float]()
     points = {name: exercise.points for name, exercise in lesson.exercises.items()}
     for line in lines:
         work = line.submission
@@ -141,12 +141,10 @@ def _write_results(
 
 
 def _published(lesson: Lesson) -> dict[str, str]:
-    sources = []
+    cells = []
     with contextlib.suppress(InputError):  # an instructor's lesson need not have a solution here
-        sources = [
-            cell.source for cell in authored.notebook(lesson, solved=True).cells if cell.cell_type == "code"
-        ]
-    return our_fingerprints(statement.node for statement in statements(numbered(sources)))
+        cells = read_cells(lesson.file("solutions"))
+    return our_fingerprints(statement.node for statement in statements(cells))
 
 
 def _write_if_changed(path: Path, text: str) -> None:

@@ -55,23 +55,23 @@ def submit(
     chosen = course.lesson(lesson) if lesson else which_lesson(notebook, cells, course)
     wanted = {notebook, *_files_in(_included(Path(path), notebook.parent) for path in include)}
 
-    # A line that only shows a file, such as a diary, is no reason to hand that in.
-    code = [s.node for s in Notebook(cells, (), shipped_with(chosen.file("exercises"))).own]
-    likely = _named_files(
-        [node for node in code if contests or not isinstance(node, ast.Expr)], notebook.parent
-    )
-    files = (wanted | likely) - {out.resolve()}
-    content, marks = _packed(notebook, files, chosen, course)
-    if contests or any(mark.status != "passed" for mark in marks):
-        in_place, used = _tried_in_place(notebook, cells, contests, chosen, course)
-        if (contests or _lost(marks, in_place)) and not used <= files:
-            files = (files | used) - {out.resolve()}
-            content, marks = _packed(notebook, files, chosen, course)
-        if lost := _lost(marks, in_place):
-            raise InputError(
-                f"{notebook}: {', '.join(lost)} would lose marks, for want of a file that was not packed. "
-                "Keep the file beside the notebook, and name it with --include."
-            )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        in_place = replace(Files.around(notebook.parent, cells), journal=Path(scratch, "opened"))
+        for contest in contests:
+            _play_briefly(contest, cells, in_place)
+        # A line that only shows a file, such as a diary, is no reason to hand that in.
+        code = [s.node for s in Notebook(cells, (), shipped_with(chosen.file("exercises"))).own]
+        named = _named_files([n for n in code if contests or not isinstance(n, ast.Expr)], notebook.parent)
+        files = (wanted | named | _opened(in_place)) - {out.resolve()}
+        content, marks = _packed(notebook, files, chosen, course)
+        if any(mark.status != "passed" for mark in marks):
+            at_home = check_notebook(notebook, chosen.number, course, files=in_place)
+            if any(
+                a.score < b.score or (a.doubt and not b.doubt) for a, b in zip(marks, at_home, strict=True)
+            ):
+                files = (files | _opened(in_place)) - {out.resolve()}
+                content, marks = _packed(notebook, files, chosen, course)
+            _require_nothing_lost(notebook, marks, at_home)
     write_bytes(out, content)
     return Packed(out, sorted(path.relative_to(_top(files)).as_posix() for path in files), marks)
 
@@ -110,17 +110,11 @@ def _packed(
         return content, check_notebook(work / copy, lesson.number, course, files=unpacked)
 
 
-def _tried_in_place(
-    notebook: Path, cells: Sequence[Cell], contests: Sequence[Contest], lesson: Lesson, course: Course
-) -> tuple[list[Mark], set[Path]]:
-    """The marks among all the learner's files, and those that the code opens, whatever it calls them."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        files = replace(Files.around(notebook.parent, cells), journal=(journal := Path(scratch, "opened")))
-        marks = check_notebook(notebook, lesson.number, course, files=files)
-        for contest in contests:
-            _play_briefly(contest, cells, files)
-        opened = {files.root / os.fsdecode(name) for name in journal.read_bytes().split(b"\0")}
-    return marks, {path for path in opened if path.is_file() and not _is_litter(path, files.root)}
+def _opened(files: Files) -> set[Path]:
+    """Those that the code has opened so far, however it arrived at their names."""
+    names = files.journal.read_bytes().split(b"\0") if files.journal and files.journal.exists() else []
+    paths = (files.root / os.fsdecode(name) for name in names)
+    return {path for path in paths if path.is_file() and not _is_litter(path, files.root)}
 
 
 def _play_briefly(contest: Contest, cells: Sequence[Cell], files: Files) -> None:
@@ -133,8 +127,12 @@ def _play_briefly(contest: Contest, cells: Sequence[Cell], files: Files) -> None
         list(play_venues(contest, benches, draw_venues(contest, 0)))
 
 
-def _lost(packed: Sequence[Mark], in_place: Sequence[Mark]) -> list[str]:
-    return [a.exercise.name for a, b in zip(packed, in_place, strict=True) if a.score < b.score]
+def _require_nothing_lost(notebook: Path, packed: Sequence[Mark], at_home: Sequence[Mark]) -> None:
+    if lost := [a.exercise.name for a, b in zip(packed, at_home, strict=True) if a.score < b.score]:
+        raise InputError(
+            f"{notebook}: {', '.join(lost)} would lose marks, for want of a file that was not packed. "
+            "Keep the file beside the notebook, and name it with --include."
+        )
 
 
 def _named_files(nodes: Iterable[ast.AST], folder: Path) -> set[Path]:

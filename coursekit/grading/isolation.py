@@ -46,13 +46,14 @@ class Isolation:
         """The command and the environment for a warm process."""
         settings: dict[str, Any] = {"exercises": str(exercises.resolve()), "files": str(files.root.resolve())}
         settings |= {"home": files.home.as_posix(), "scratch": str(scratch), "judge": os.getpid()}
+        settings["confined"] = self.kind != "none"
         if self.kind == "none":
             settings |= {
                 "journal": files.journal and str(files.journal),
                 "keep": files.keep and str(files.keep),
             }
             return [sys.executable, "-P", "-c", PROGRAM, json.dumps(settings)], os.environ | ENVIRONMENT
-        settings |= {"cache": str(kernel_cache())}
+        cache = kernel_cache().parent
         if os.geteuid() == 0:  # no limit on processes holds for root
             settings["uid"] = SPARE_UIDS[(os.getpid() + self.lane * len(SPARE_UIDS) // 2) % len(SPARE_UIDS)]
         jail = []
@@ -61,9 +62,11 @@ class Isolation:
                 exercises.resolve().parent, files.root.resolve(), as_root="uid" in settings
             )
             settings |= {"exercises": f"/exercises/{exercises.name}", "files": "/files"}
-            settings |= {"scratch": "/tmp/scratch", "cache": "/cache", "judge": None}
+            settings |= {"scratch": "/tmp/scratch", "judge": None}
+            cache = Path("/cache")
         search_path = os.pathsep.join(map(str, [PACKAGE.parent, *_site_packages()]))
         environment = ENVIRONMENT | {"PYTHONPATH": search_path, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        environment["COURSEKIT_CACHE"] = str(cache)
         python = [str(Path(sys.executable).resolve()), "-P", "-S", "-B", "-c", PROGRAM, json.dumps(settings)]
         return jail + python, environment
 
@@ -78,7 +81,7 @@ class Isolation:
         command += ["--perms", "1777", "--size", str(LOCKS_BYTES), "--tmpfs", "/dev/shm"]
         command += self._python_mounts()
         command += ["--ro-bind", str(exercises), "/exercises", "--ro-bind", str(files), "/files"]
-        command += ["--ro-bind-try", str(kernel_cache()), "/cache", "--chdir", "/"]
+        command += ["--dir", "/cache", "--ro-bind-try", str(kernel_cache()), "/cache/kernels", "--chdir", "/"]
         return [*command, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/"]
 
     def _python_mounts(self) -> list[str]:

@@ -20,16 +20,21 @@ class Names:
 def names_in(node: ast.stmt) -> Names:
     with warnings.catch_warnings(action="ignore"):
         code = compile(ast.Module([node], []), "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    binds = _operands(code, "STORE_NAME").union(*(_operands(part, "STORE_GLOBAL") for part in _parts(code)))
-    return Names(frozenset(binds), frozenset(read_by(code)))
+    return names_of(code)
 
 
-def read_by(code: CodeType) -> set[str]:
-    reads = set().union(*(_operands(part, "LOAD_NAME", "LOAD_GLOBAL") for part in _parts(code)))
+def names_of(code: CodeType) -> Names:
+    binds, reads = set[str](), set[str]()
+    for part in _parts(code):
+        for step in dis.get_instructions(part) if part.co_names else ():
+            if step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+                reads.add(step.argval)
+            elif step.opname == "STORE_GLOBAL" or (step.opname == "STORE_NAME" and part is code):
+                binds.add(step.argval)
     if reads & REFLECTIVE:  # any word in a string may be a name
         texts = (text for part in _parts(code) for text in part.co_consts if isinstance(text, str))
         reads.update(word for text in texts for word in re.findall(r"\w+", text))
-    return reads
+    return Names(frozenset(binds), frozenset(reads))
 
 
 def _parts(code: CodeType) -> Iterator[CodeType]:
@@ -37,7 +42,3 @@ def _parts(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _parts(constant)
-
-
-def _operands(code: CodeType, *operations: str) -> set[str]:
-    return {step.argval for step in dis.get_instructions(code) if step.opname in operations}

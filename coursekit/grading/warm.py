@@ -21,9 +21,7 @@ from coursekit.grading.worker import Worker
 
 MAX_PROCESSES, MAX_OPEN_FILES, MAX_FILE_BYTES = 16, 64, 100 * MEGABYTE
 
-Settings = dict[
-    str, Any
-]  # `exercises`, `files`, `home`, `scratch` and `judge`; if confined, `cache` and `uid`
+Settings = dict[str, Any]  # `exercises`, `files`, `home`, `scratch` and `judge`, `confined`, `uid`
 
 
 def main() -> None:
@@ -40,9 +38,6 @@ def main() -> None:
 
 
 def _serve(settings: Settings) -> NoReturn:
-    scratch, is_confined = Path(settings["scratch"]).resolve(), "cache" in settings
-    if is_confined:
-        _link_cache(settings["cache"], scratch / "cache", settings.get("uid"))
     exercises = load_exercises(lesson := Path(settings["exercises"]))
     for exercise in exercises.values():
         exercise.warm_up()
@@ -51,7 +46,7 @@ def _serve(settings: Settings) -> NoReturn:
     files = Files(
         Path(settings["files"]), Path(settings["home"]), settings.get("journal"), settings.get("keep")
     )
-    _move_in(settings, files, scratch)
+    _move_in(settings, files, Path(settings["scratch"]).resolve())
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
@@ -62,7 +57,7 @@ def _serve(settings: Settings) -> NoReturn:
 def _move_in(settings: Settings, files: Files, scratch: Path) -> None:
     """Work in a copy of the student's files."""
     copy = scratch / "files" / files.root.name
-    if "cache" in settings:
+    if settings["confined"]:
         attachments = read_folder(files.root)
         _confine(settings)
         os.environ["HOME"] = str(scratch)
@@ -93,17 +88,6 @@ def _confine(settings: Settings) -> None:
     }
     for kind, limit in limits.items():
         resource.setrlimit(kind, (limit, limit))
-
-
-def _link_cache(cache: str, folder: Path, uid: int | None) -> None:
-    """numba will not read a cache that it cannot write to, so it gets links to the read-only one."""
-    os.environ["COURSEKIT_CACHE"] = str(folder)
-    with contextlib.suppress(OSError):
-        shutil.copytree(cache, folder / "kernels", copy_function=os.symlink)
-    if uid is not None:  # who may load more kernels later
-        os.umask(0)
-        for inner, _, _ in os.walk(folder):
-            Path(inner).chmod(0o777)
 
 
 def _become(uid: int | None) -> None:

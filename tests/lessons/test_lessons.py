@@ -1,6 +1,7 @@
 """Every lesson runs under nbval, blank and solved, and marks the same there as through `grade`."""
 
 import csv
+import os
 import shutil
 import subprocess
 import sys
@@ -35,7 +36,10 @@ def solved(tmp_path_factory):
 
 def nbval(notebook, *options):
     command = [sys.executable, "-m", "pytest", "-q", "--nbval-current-env", *options, notebook.name]
-    result = subprocess.run(command, cwd=notebook.parent, capture_output=True, text=True, errors="replace")
+    quiet = os.environ | {"TQDM_DISABLE": "1"}  # whether a bar appears depends on how busy the machine is
+    result = subprocess.run(
+        command, cwd=notebook.parent, env=quiet, capture_output=True, text=True, errors="replace"
+    )
     assert result.returncode == 0, result.stdout[-5000:]
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,7 +60,7 @@ def combine(
     outcome: Outcome,
     override: Override,
     points: Mapping[str, float],
-    ours: Mapping[str, str],
+    ours: Callable[[], Mapping[str, str]],
 ) -> Grade:
     submission = line.submission
     grade = Grade(line.student, submission.id, submission.late, bool(submission.uploads), outcome.file)
@@ -71,8 +71,8 @@ def combine(
         grade.scores[name] = override.scores.get(name, graded.score if graded else None)
         if graded:
             grade.mistakes[name] = graded.mistakes
-            for function in filter(ours.__contains__, graded.functions):
-                grade.copied[name] = ours[function]
+            for function in (function for function in graded.functions if function in ours()):
+                grade.copied[name] = ours()[function]
             if grade.scores[name] is None and grade.total is None:
                 grade.doubts.append(f"{name}: {graded.doubt}")
     if override.scores and not outcome.exercises and grade.score is None:
