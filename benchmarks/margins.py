@@ -18,6 +18,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from statistics import fmean, pstdev
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from coursekit.grading.exercise import Climb
@@ -31,9 +32,9 @@ DRAWN = ("Margin", "Draws", "Mean", "Spread", "Drop", "Wrong", "Miss", "Chance o
 CONFIRMED = ("Seeds", "Kept")
 
 
-def class_marks(name: str, source: str, seeds: Sequence[int]) -> tuple[Mark, list[Mark]]:
-    """The notebook's mark, and the mark in a class with each seed."""
-    namespace, (_, exercise) = run_source(source), exercise_named(name)
+def class_marks(name: str, namespace: dict[str, Any], seeds: Sequence[int]) -> tuple[Mark, list[Mark]]:
+    """The notebook's mark for the answer in `namespace`, and its mark in a class with each seed."""
+    _, exercise = exercise_named(name)
 
     @contextmanager
     def connect(lend: bool) -> Iterator[Transport]:
@@ -76,7 +77,7 @@ def statistics(public: Mark, draws: Sequence[Mark]) -> list[str]:
 def measure(name: str, index: int, seeds: range, confirm: bool, log: Path | None) -> list[str]:
     source, began = NEAR[name][index], time.process_time()
     if confirm:
-        public, marks = class_marks(name, source, seeds)
+        public, marks = class_marks(name, run_source(source), seeds)
         figures = [str(len(marks)), str(sum(marked.score == public.score for marked in marks))]
     else:
         public, *marks = (mark_source(name, source, seed) for seed in (0, *seeds))

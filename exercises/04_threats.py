@@ -12,7 +12,6 @@ from coursekit.core.budget import Budget
 from coursekit.core.scene import Scene
 from coursekit.games.bomberman import Bomberman, champion, hunt, scene, threats
 from coursekit.games.bomberman.files import FUSE, MOVES, Board, Cell, classic, read_board
-from coursekit.games.bomberman.memory import Memory
 from coursekit.games.bomberman.state import warm_up
 from coursekit.games.bomberman.threats import ESCAPE, Belief, Heading
 from coursekit.grading.bomberman_cases import board_driver, describe, is_cell, open_cells, random_boards
@@ -515,13 +514,12 @@ escape = Exercise(
     driver=escape_driver,
     library=threats.escape,
     uses={"safest_walk": threats.safest_walk},
-    allowed=[threats.danger_zone, hunt.blast],
 )
 
 # ------------------------------------------------------------------------------------- make_agent
 
-MAP, GAMES, TICKS, DEATH_PENALTY = "size=13 choppers=6 crates=4", 8, 100, 2
-RUNGS = (5, 12, 20)
+MAP, GAMES, TICKS, DEATH_PENALTY = "size=13 choppers=6 crates=4", 24, 100, 2
+RUNGS, MARGIN = (15, 36, 60), 40
 PIECES = (
     threats.guess_headings,
     threats.chopper_moves,
@@ -586,6 +584,7 @@ def judge_games(answer: Answer, rng: Random) -> Credit:
         RUNGS,
         f"Score: {score}. In {GAMES} games of {TICKS} ticks, choppers bombed: {choppers}, deaths: {deaths}.",
         RECKLESS if deaths > GAMES else PACIFIST,
+        MARGIN,
     )
 
 
@@ -614,19 +613,11 @@ make_agent = Exercise(
     driver=agent_driver,
     library=lambda: champion.make(Random(), Budget()),
     uses={piece.__name__: untraced(piece) for piece in PIECES} | SEARCHES,
-    allowed=[
-        Memory,
-        threats.danger_zone,
-        threats.by_cell,
-        threats.blast_times,
-        hunt.blast,
-        hunt.steps_apart,
-    ],
     symptoms={
         "NoneType' object is not (iterable|subscriptable)|unpack non-iterable "
         "NoneType|AssertionError$": WHILE_DEAD
     },
-    seconds=90,
+    seconds=270,
     warm_up=warm_up,
 )
 

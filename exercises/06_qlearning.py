@@ -445,7 +445,9 @@ run_episode = Exercise(
 
 # ------------------------------------------------------------------------------------------ study
 
-BOOKS, BOOK_GAMES, TEST_GAMES, RUNGS = 3, 400, 200, (60, 72, 80)
+BOOKS, BOOK_GAMES, TEST_GAMES = 8, 400, 100  # some books mislead, so there are many
+RUNGS, MARGIN = (60, 72, 80), 14
+STUDY_LINES = 50_000_000  # twenty readings of a book take over two million
 ONE_READING = Mistake(
     "gets too little from the games",
     "Nothing stops you from reading them again, backwards, with a small rate. Then think about the actions "
@@ -479,11 +481,12 @@ def judge_study(answer: Answer, rng: Random) -> Credit:
     for _ in range(BOOKS):
         world = Disguise(rng)
         book = [qlearning.run_episode(world, {}, rng, epsilon=1, rate=0) for _ in range(BOOK_GAMES)]
-        Q = as_table(answer(book, lines=5_000_000), "The result")
+        Q = as_table(answer(book, lines=STUDY_LINES), "The result")
         Q = {key: float(max(-1e9, min(1e9, value))) for key, value in Q.items()}
         wins += sum(qlearning.run_episode(world, Q, rng, 0, 0)[-1][2] > 0 for _ in range(TEST_GAMES))
     score = round(100 * wins / BOOKS / TEST_GAMES)
-    return ladder(score, RUNGS, f"Its tables won {score}% of {BOOKS * TEST_GAMES} games.", ONE_READING)
+    summary = f"Its tables won {score}% of {BOOKS * TEST_GAMES} games."
+    return ladder(score, RUNGS, summary, ONE_READING, MARGIN)
 
 
 study = Exercise(
@@ -508,7 +511,7 @@ study = Exercise(
     ],
     library=lambda games: {},
     uses={"q_update": untraced(qlearning.q_update), "returns": untraced(plain_returns.returns)},
-    allowed=[qlearning.replay, qlearning.q_update],
+    seconds=90,
     warm_up=warm_up,
 )
 

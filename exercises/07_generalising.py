@@ -281,7 +281,8 @@ hindsight = Exercise(
 
 # --------------------------------------------------------------------------------------- features
 
-RUNS, TRAINING_GAMES, TEST_GAMES, RUNGS, MAX_FEATURES = 3, 50, 40, (45, 75, 92), 50
+RUNS, TRAINING_GAMES, TEST_GAMES, MAX_FEATURES = 3, 50, 40, 50
+RUNGS, MARGIN = (45, 75, 92), 12
 NOT_FEATURES = Mistake(
     "does not return features",
     f"Return a dict of up to {MAX_FEATURES} names, each with a number from −2 to 2.",
@@ -301,10 +302,21 @@ def features_driver(features: Callable[..., Any]) -> Callable[..., Any]:
     return ask
 
 
+def against_noisy(rng: Random) -> practice.Practice:
+    return practice.Practice(AGENTS["noisy"], practice.whole, rng=rng)
+
+
+def trained(describe: Callable[[State], Any], rng: Random) -> linear.Weights:
+    world, weights = against_noisy(rng), linear.Weights()
+    for _ in range(TRAINING_GAMES):
+        linear.linear_episode(world, weights, describe, rng)
+    return weights
+
+
 def judge_features(answer: Answer, rng: Random) -> Credit:
     def describe(state: State) -> Any:
         with showing(lambda: (f"The state {spelled(state)}.", state.scene())):
-            options = answer(pack(state), lines=20_000)
+            options = answer(pack(state))
             for move, named in options.items():
                 sound = isinstance(named, dict) and len(named) <= MAX_FEATURES
                 if not (sound and all(is_number(v) or isinstance(v, bool) for v in named.values())):
@@ -315,14 +327,14 @@ def judge_features(answer: Answer, rng: Random) -> Credit:
                     )
         return options
 
-    wins = 0
-    for _ in range(RUNS):
-        world, weights = practice.Practice(AGENTS["noisy"], practice.whole, rng=rng), linear.Weights()
-        for _ in range(TRAINING_GAMES):
-            linear.linear_episode(world, weights, describe, rng)
-        wins += sum(linear.linear_episode(world, weights, describe, rng, 0, 0) > 0 for _ in range(TEST_GAMES))
+    # Fifty games may teach the same features well or not at all, so only the test games vary with the seed.
+    learners = [trained(describe, Random(run)) for run in range(RUNS)]
+    world = against_noisy(rng)
+    tests = (weights for weights in learners for _ in range(TEST_GAMES))
+    wins = sum(linear.linear_episode(world, weights, describe, rng, 0, 0) > 0 for weights in tests)
     score = round(100 * wins / RUNS / TEST_GAMES)
-    return ladder(score, RUNGS, f"After {TRAINING_GAMES} games of practice, it wins {score}%.", UNHELPFUL)
+    summary = f"After {TRAINING_GAMES} games of practice, it wins {score}%."
+    return ladder(score, RUNGS, summary, UNHELPFUL, MARGIN)
 
 
 features = Exercise(

@@ -383,7 +383,7 @@ expectimax = Exercise(
 
 # ----------------------------------------------------------------------------------------- forage
 
-GAMES, TICKS, RUNGS = 5, 450, (25, 45, 62)
+GAMES, TICKS, RUNGS, MARGIN = 5, 450, (25, 45, 62), 5
 RECKLESS = Mistake(
     "is caught too soon",
     "Rank her moves by safety first, and only then by pills. A move is safe enough if the "
@@ -399,7 +399,7 @@ def state_driver(forage: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def one_life(answer: Answer, seed: int) -> State:
-    agents = [lambda state: answer(state.data.hex(), lines=200_000), OPPONENTS["starter"]]
+    agents = [lambda state: answer(state.data.hex()), OPPONENTS["starter"]]
     runner = Runner(PacMan("yard"), agents, seed, Budget(), film=False)
     with showing(lambda: (f"At tick {runner.state.tick}.", runner.scene()), illegal=NO_DIRECTION):
         while runner.state.lives == LIVES and runner.state.level == 0 and not runner.is_done(TICKS):
@@ -412,7 +412,10 @@ def judge_foraging(answer: Answer, rng: Random) -> Credit:
     pills, captures = [end.score // PILL_POINTS for end in ends], sum(end.lives < LIVES for end in ends)
     score = median(pills)
     summary = f"She ate {pills} pills, so the middle game has {score}. Captures: {captures}."
-    return ladder(score, RUNGS, summary, RECKLESS if 2 * captures > GAMES else TIMID)
+    credit = ladder(score, RUNGS, summary, RECKLESS if 2 * captures > GAMES else TIMID, MARGIN)
+    # One player's games may end either very early or very late, and the middle game jumps between the two.
+    # No margin covers that, so it is the best unseen game that confirms a mark.
+    return replace(credit, confirms=ladder(max(pills), RUNGS, summary, margin=MARGIN).confirms)
 
 
 def warm_up_ghosts() -> None:

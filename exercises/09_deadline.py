@@ -390,7 +390,9 @@ deepen = Exercise(
 
 # -------------------------------------------------------------------------------- breathing_space
 
-CHASES, TICKS, DEPTH, GHOST_DEPTH, HEAD_START, RUNGS = 30, 150, 4, 8, 24, (14, 18, 22)
+CHASES, TICKS, DEPTH, GHOST_DEPTH, HEAD_START = 30, 150, 4, 8, 24
+RUNGS, MARGIN = (14, 18, 22), 7
+SEARCH_LINES = 5_000_000  # looking at every node from every leaf takes about a hundred thousand
 SHORT_SIGHTED = Mistake(
     "is caught too often",
     "Distance from the ghosts is not safety: the far end of a corridor can be a trap. Count the "
@@ -421,7 +423,7 @@ def hunters() -> Searcher:
 def escapes(answer: Answer, position: Position, ghosts: Searcher) -> bool:
     with showing(lambda: (f"While searching from {position}.", position.scene())):
         for _ in range(TICKS):
-            if (hers := answer(("yard", position.data.hex()), lines=100_000)) not in range(4):
+            if (hers := answer(("yard", position.data.hex()), lines=SEARCH_LINES)) not in range(4):
                 raise Wrong(f"The search chose {hers!r:.40}.")
             position = position.after(hers, ghosts.search(position, GHOST_DEPTH, Meter(Budget())).theirs)
             if position.caught:
@@ -432,7 +434,7 @@ def escapes(answer: Answer, position: Position, ghosts: Searcher) -> bool:
 def judge_escapes(answer: Answer, rng: Random) -> Credit:
     ghosts = hunters()
     score = sum(escapes(answer, fair_start(rng), ghosts) for _ in range(CHASES))
-    return ladder(score, RUNGS, f"She lived through {score} of the {CHASES} chases.", SHORT_SIGHTED)
+    return ladder(score, RUNGS, f"She lived through {score} of the {CHASES} chases.", SHORT_SIGHTED, MARGIN)
 
 
 def warm_up_hunters() -> None:
@@ -460,7 +462,6 @@ breathing_space = Exercise(
     driver=escape_driver,
     library=plain.breathing_space,
     uses={"elbow_room": plain.elbow_room, "ghost_times": plain.ghost_times, "territory": plain.territory},
-    allowed=[plain.her_move],
     seconds=90,
     warm_up=warm_up_hunters,
 )

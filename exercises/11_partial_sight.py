@@ -386,7 +386,7 @@ lazy_search = Exercise(
 
 # ------------------------------------------------------------------------------------- shoestring
 
-WORK, LEVELS, TICKS, RUNGS = 25, 30, 300, (45, 55, 65)
+WORK, LEVELS, TICKS, RUNGS, MARGIN = 25, 30, 300, (45, 55, 65), 7
 NOT_SETTINGS = Mistake(
     "does not return settings", 'Return a dict such as `{"bias": 0.8}`, with names from `Settings`.'
 )
@@ -409,7 +409,7 @@ def judge_settings(answer: Answer, rng: Random) -> Credit:
         end = play(game, [agent], ticks=TICKS, budget=Budget(work=WORK)).state
         covered += end.x / LEVELS
     score = round(100 * covered / (TICKS * 10.909))
-    return ladder(score, RUNGS, f"He covered {score}% of a flat-out run.", WASTEFUL)
+    return ladder(score, RUNGS, f"He covered {score}% of a flat-out run.", WASTEFUL, MARGIN)
 
 
 shoestring = Exercise(

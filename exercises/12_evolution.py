@@ -158,7 +158,6 @@ fitness = Exercise(
     hints=[("how do I use `won`?", "In arithmetic, `True` is 1 and `False` is 0.")],
     driver=lambda fitness: lambda outcome, weights: fitness(Outcome(*outcome), Weights(**weights)),
     library=true_fitness,
-    allowed=[Weights],
 )
 
 # ----------------------------------------------------------------------------------------- mutate
@@ -419,7 +418,7 @@ next_generation = Exercise(
 
 # ----------------------------------------------------------------------------------- closing_time
 
-LEVELS, EXIT, SECONDS, KILL, RUNGS = 30, 3000, 24, 3, (56, 62, 65)
+LEVELS, EXIT, SECONDS, KILL, RUNGS, MARGIN = 90, 3000, 24, 3, (56, 62, 65), 9
 NOT_A_STRATEGY = Mistake("does not name a strategy", 'Return "speed", "coin" or "enemy", in every case.')
 LATE = Mistake(
     "gets out too late",
@@ -462,9 +461,8 @@ def judge_selector(answer: Answer, rng: Random) -> Credit:
     score, left = round(100 * fmean(shares)), fmean(spare or [0])
     summary = f"He took {score}% of the stock, and got out of {len(spare)} of {LEVELS} levels"
     summary += f" with {left:.0f} ticks to spare on average." if spare else "."
-    return ladder(
-        score, RUNGS, summary, likely([(len(spare) < 0.85 * LEVELS, LATE), (left > 40, HASTY)]) or POOR_BUYS
-    )
+    mistake = likely([(len(spare) < 0.85 * LEVELS, LATE), (left > 40, HASTY)]) or POOR_BUYS
+    return ladder(score, RUNGS, summary, mistake, MARGIN)
 
 
 closing_time = Exercise(
@@ -488,7 +486,7 @@ closing_time = Exercise(
     ],
     driver=lambda selector: lambda *senses: selector(Senses(*senses)),
     library=nearest_first,
-    seconds=90,
+    seconds=270,
     warm_up=training.warm_up,
 )
 

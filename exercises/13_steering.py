@@ -397,7 +397,7 @@ next_state = Exercise(
 
 # -------------------------------------------------------------------------------------- my_driver
 
-TRACKS, PENALTY, GIVE_UP, RUNGS = 4, 3, 1.6, (1.1, 1.0, 0.95)
+TRACKS, PENALTY, GIVE_UP, RUNGS, MARGIN = 4, 3, 1.6, (1.1, 1.0, 0.95), 0.1
 NOT_CONTROLS = Mistake("does not return controls", "Return two numbers: the steering, and the wanted speed.")
 HOPELESS = Mistake(
     "does not get round",
@@ -439,13 +439,14 @@ def judge_driver(answer: Answer, rng: Random) -> Credit:
     summary = f"Its laps took {score:.3f} times the centre line's. Times off the road: {count}."
     if min(ratios) >= GIVE_UP:
         raise Wrong(f"It finished no lap in time. Times off the road: {count}.", HOPELESS)
-    if count and score > RUNGS[0]:
+    credit = ladder(score, RUNGS, summary, OVERDRIVING if count else TIMID, MARGIN)
+    if count and not credit.confirms:  # a Wrong has a picture, but a near miss must still confirm a mark
         first = next(state for states in slips for state in states)
         picture = scene.draw(first).plus(
             caption=f"It first left the road here, at {first.cars[0].speed:.0f} m/s."
         )
         raise Wrong(f"{summary} The first point is at {RUNGS[0]}.", OVERDRIVING, picture)
-    return ladder(score, RUNGS, summary, OVERDRIVING if count else TIMID)
+    return credit
 
 
 my_driver = Exercise(
@@ -475,7 +476,6 @@ my_driver = Exercise(
     driver=players.driver,
     library=behaviours.steering,
     uses={"pursue": behaviours.pursue, "corner_speed": plain.corner_speed},
-    allowed=[behaviours.steering_for],
     seconds=60,
     warm_up=racing.warm_up,
 )

@@ -405,7 +405,8 @@ corrections = Exercise(
 
 # ------------------------------------------------------------------------------- twelve_questions
 
-QUESTIONS, TRACKS, TICKS, STEPS, RUNGS = 12, 12, 500, 600, (65, 85, 94)
+QUESTIONS, PUPILS, TRACKS, TICKS, STEPS = 12, 12, 36, 500, 600
+RUNGS, MARGIN = (65, 85, 94), 15
 LOWEST, HIGHEST = (-1, -3.2, -3.2, 0), (1, 3.2, 3.2, 40)
 NOT_READINGS = Mistake(
     "does not return readings", "Give 1 to 12 of `(centring, angle, bend, distance)`, each within its range."
@@ -448,12 +449,13 @@ def judge_questions(answer: Answer, rng: Random) -> Credit:
     if not (usable and ((readings >= LOWEST) & (readings <= HIGHEST)).all()):
         raise malformed(said, mistake=NOT_READINGS)
     games = [racing.Racing(f"seed={rng.getrandbits(32)} length=900") for _ in range(TRACKS)]
+    pupils = [pupil_of(readings, seed) for seed in range(PUPILS)]
     shares = [
-        min(1, distance(pupil_of(readings, i).controls, game) / distance(neural.instructor, game))
+        min(1, distance(pupils[i % PUPILS].controls, game) / distance(neural.instructor, game))
         for i, game in enumerate(games)
     ]
-    score = round(100 * np.mean(sorted(shares)[2:]))  # without the two unluckiest
-    return ladder(score, RUNGS, f"Your pupils went {score}% as far as the instructor.", GAPS)
+    score = round(100 * np.mean(sorted(shares)[TRACKS // 6 :]))  # without the unluckiest
+    return ladder(score, RUNGS, f"Your pupils went {score}% as far as the instructor.", GAPS, MARGIN)
 
 
 twelve_questions = Exercise(

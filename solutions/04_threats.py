@@ -401,9 +401,12 @@ bomberman.compare(champions, ticks=300)
 # - `command_for(here, there)` spells the command for a step. With `bomb=True`, it bombs first.
 # - `board.hero` is `None` for one tick after a death.
 #
-# Your score is the choppers bombed, less 2 for each death, over eight seeded games of 100 ticks.
-# There is a point each for reaching **5**, **12** and **20**. Our solution scores **58**, and it
+# Your score is the choppers bombed, less 2 for each death, over 24 seeded games of 100 ticks.
+# There is a point each for reaching **15**, **36** and **60**. Our solution scores **163**, and it
 # never even goes looking for a chopper.
+#
+# In a class we also play unseen games, and you keep a point if your score there is within **40** of
+# its target.
 #
 # <!-- hints: make_agent -->
 

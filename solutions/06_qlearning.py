@@ -354,8 +354,11 @@ for (_, opponent), table in tables.items():
 # recur. Actions are the letters `"a"` to `"h"`, each standing for one direction, but you are not told
 # which. Return a table `Q`. We play by it, with no exploring.
 #
-# There is a point each for winning **60%**, **72%** and **80%** of the test games, over three such
+# There is a point each for winning **60%**, **72%** and **80%** of the test games, over eight such
 # books. Our solution wins about **87%**.
+#
+# In a class we also try unseen books, and you keep a point if your percentage there is within
+# **14** of its target.
 #
 # <!-- hints: study -->
 

@@ -419,6 +419,9 @@ advice(check.mine("expectimax"), fmean)
 # There are 92 pills and 450 ticks. There is a point each for **25**, **45** and **62** pills in the
 # middle game of five. The contest's sample player gets about 15, and our solution about **80**.
 #
+# In a class we also play unseen games, and you keep a point if the best of them is within **5**
+# pills of its target.
+#
 # <!-- hints: forage -->
 
 

@@ -394,6 +394,9 @@ pacman.watch("starter", hunters, ticks=250, title="Ghosts that minimise keep_awa
 # `maze.junctions` lists the junctions' nodes. The marks do not depend on compiling, but if you want
 # it to compile as well, write that as `maze.junctions[: maze.junction_count]`.
 #
+# In a class we also play unseen chases, and you keep a point if your score there is within **7** of
+# its target.
+#
 # <!-- hints: breathing_space -->
 
 

@@ -377,6 +377,9 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 # thirty new levels, as a share of a flat-out run. There is a point each for **45%**, **55%** and
 # **65%**. Luigi as he is gets about 35%, and our solution about **75%**.
 #
+# In a class we also play unseen levels, and you keep a point if your percentage there is within
+# **7** of its target.
+#
 # <!-- hints: shoestring -->
 
 

@@ -486,9 +486,12 @@ charts.curves("x", xs.ravel(), {"The best network": drawn}, ylim=(-1, 1))
 # far), `coin_distance`, `coins` (in view), `enemy_distance`, `enemies` and `mode`. If your rule has
 # numbers in it that you would rather not tune by hand, you know a way to do that now.
 #
-# We play thirty new levels, and measure the share of the stock that he gets out with. There is a
+# We play ninety new levels, and measure the share of the stock that he gets out with. There is a
 # point each for **56%**, **62%** and **65%**. Speed alone takes nearly half, and our solution about
 # **75%**.
+#
+# In a class we also play unseen levels, and you keep a point if your percentage there is within
+# **9** of its target.
 #
 # <!-- hints: closing_time -->
 

@@ -434,6 +434,9 @@ editor
 # There is a point each for **1.10**, **1.00** and **0.95**. `learner()` gets about 1.06, and our
 # solution about **0.89**. See where yours goes with `racing.paths({"mine": my_driver}, on="needle")`.
 #
+# In a class we also drive unseen tracks, and you keep a point if your score there is within
+# **0.1** of its target.
+#
 # <!-- hints: my_driver -->
 
 

@@ -430,10 +430,13 @@ racing.play(rivals=[piloting(double), "hybrid"], folder="my-races")
 # a list of `(centring, angle, bend, distance)`. Centring lies from −1 to 1, the two angles from −3.2
 # to 3.2, and the distance from 0 to 40.
 #
-# We train twelve pupils on the answers, and each drives a new track for 20 seconds, or until they
-# leave the road. The score is their distance, as a share of the instructor's, leaving out the worst
-# two. There is a point each for **65%**, **85%** and **94%**. Twelve moments of a perfect lap get
-# about half, and our solution about **99%**.
+# We train twelve pupils on the answers, and each drives three new tracks. A drive lasts 20 seconds,
+# or until they leave the road. The score is their distance, as a share of the instructor's, leaving
+# out the worst six drives. There is a point each for **65%**, **85%** and **94%**. Twelve moments of
+# a perfect lap get about half, and our solution about **99%**.
+#
+# In a class we also drive unseen tracks, and you keep a point if your percentage there is within
+# **15** of its target.
 #
 # <!-- hints: twelve_questions -->
 

@@ -171,3 +171,61 @@ WRONG = {
         ),
     ],
 }
+
+CLOSE_RANGE = """
+from coursekit.games.bomberman.files import command_for
+from coursekit.games.bomberman.memory import Memory
+def make_agent():
+    memory = Memory()
+    def agent(text):
+        board = memory.see(text)
+        if board.hero is None:
+            return "STOP"
+        x, y = board.hero
+        risks = risks_ahead(board, forecast(board, memory.headings))
+        if not memory.reloading and any(abs(x - a) + abs(y - b) <= 1 for a, b in board.choppers):
+            memory.placed(board.hero)
+            return command_for(board.hero, escape(board, risks)[1][1], bomb=True)
+        return command_for(board.hero, safest_walk(board, board.hero, risks[:5])[1][1])
+    return agent
+"""
+
+ALWAYS_BOMBS = """
+from dataclasses import replace
+from coursekit.games.bomberman.files import command_for
+from coursekit.games.bomberman.memory import Memory
+from coursekit.games.bomberman.threats import danger_zone
+def safest(board, risks):
+    best = {board.hero: (1.0, [board.hero])}
+    for risk in risks:
+        walks, best = best, {}
+        for cell, (chance, walk) in walks.items():
+            for step in [cell, *(n for n in board.neighbours(cell) if n not in board.bombs)]:
+                if (left := chance * (1 - risk.get(step, 0))) > best.get(step, (-1,))[0]:
+                    best[step] = left, [*walk, step]
+    return max(best.values())[1]
+def make_agent():
+    memory = Memory()
+    def agent(text):
+        board = memory.see(text)
+        if board.hero is None:
+            return "STOP"
+        if bomb := not memory.reloading:
+            memory.placed(board.hero)
+            board = replace(board, bombs={**board.bombs, board.hero: 5})
+        risks = [{n: 0.5 for c in board.choppers for n in [c, *board.neighbours(c)]} for _ in range(5)]
+        for cell, fuse in board.bombs.items():
+            risks[min(4, max(0, fuse - 1))] |= dict.fromkeys(danger_zone(board, cell), 1)
+        return command_for(board.hero, safest(board, risks)[1], bomb=bomb)
+    return agent
+"""
+
+NEAR = {
+    "make_agent": [
+        edited("make_agent", "hits > 0.2", "hits > 0.4", "risks[:5]", "risks[:2]"),
+        edited("make_agent", "risks[:5]", "risks[:2]"),
+        CLOSE_RANGE,
+        edited("make_agent", "chance > 0.85", "chance > 0.999"),
+        ALWAYS_BOMBS,
+    ]
+}

@@ -135,3 +135,30 @@ WRONG = {
         )
     ],
 }
+
+READINGS = """
+def study(games):
+    Q = {{}}
+    for steps in games * {times}:
+        for step in steps[::{way}]:
+            q_update(Q, step, {rate})
+    return Q
+"""
+
+NEAR = {
+    "study": [
+        "def study(games): return {step[:2]: steps[-1][2] for steps in games for step in steps}",
+        """
+        from statistics import fmean
+        def study(games):
+            results = {}
+            for steps in games:
+                for step in steps:
+                    results.setdefault(step[1], []).append(steps[-1][2])
+            merits = {letter: fmean(ends) for letter, ends in results.items()}
+            return {(step[0], a): merits[a] for steps in games for step in steps for a in merits}
+        """,
+        READINGS.format(times=1, way=1, rate=0.5),
+        READINGS.format(times=10, way=-1, rate=0.1),
+    ]
+}

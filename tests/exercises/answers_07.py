@@ -103,3 +103,30 @@ WRONG = {
         ("does not return features", "def features(state, move): return [1, move]"),
     ],
 }
+
+UNLESS_SETTLED = """
+def features(state, move):
+    then = state.after(move)
+    if then.winner is not None or then.can_score:
+        winner = then.player if then.winner is None else then.winner
+        return dict(settled={size} if winner == 0 else -{size})
+    rows = state.ball[1] - then.ball[1]
+    return dict({others})
+"""
+
+NEAR = {
+    "features": [
+        UNLESS_SETTLED.format(size=2, others="rows=rows, again=then.player == 0"),
+        UNLESS_SETTLED.format(size=1, others="rows=rows"),
+        UNLESS_SETTLED.format(size=1, others="rows=rows, again=then.player == 0"),
+        """
+        def features(state, move):
+            then = state.after(move)
+            wins = [then.winner == side or (then.player == side and then.can_score) for side in (0, 1)]
+            aside = abs(then.ball[0] / state.pitch.width - 0.5)
+            rows, again = state.ball[1] - then.ball[1], then.player == 0
+            return dict(bias=1, rows=rows, win=wins[0], lose=wins[1], again=again, aside=aside)
+        """,
+        UNLESS_SETTLED.format(size=2, others="settled=rows / 2 + (then.player == 0) / 2"),
+    ]
+}

@@ -135,3 +135,16 @@ WRONG = {
         ("does not return a direction", "def forage(state): return state.pills[-1]"),
     ],
 }
+
+ENOUGH = "min(len(ways_out), 2)"
+BY_AREA = ".intersection(maze.junctions)", ""
+
+NEAR = {
+    "forage": [
+        edited("forage", *BY_AREA, ENOUGH, "min(len(ways_out), 160)"),
+        edited("forage", ENOUGH, "min(len(ways_out), 6)"),
+        edited("forage", ENOUGH, "min(len(ways_out), 4)"),
+        edited("forage", *BY_AREA, ENOUGH, "min(len(ways_out), 12)"),  # its games end very early or very late
+        edited("forage", *BY_AREA, ENOUGH, "min(len(ways_out), 20)"),
+    ]
+}

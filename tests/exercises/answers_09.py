@@ -140,11 +140,33 @@ WRONG = {
     ],
     "breathing_space": [
         (
+            "calls the library's answer",
+            """
+            from coursekit.games.pacman import plain
+            def breathing_space(maze, position):
+                return plain.breathing_space(maze, position)
+            """,
+        ),
+        (
             "is caught too often",
             """
             def breathing_space(maze, position):
                 return min(maze.distance[position.pacman, ghost.node] for ghost in position.ghosts)
             """,
-        )
+        ),
     ],
+}
+
+BY_LEADS = """
+def breathing_space(maze, position):
+    theirs = maze.distance[[ghost.node for ghost in position.ghosts]].min(axis=0)
+    leads = (theirs - maze.distance[position.pacman])[list(maze.junctions)]
+    return {}
+"""
+
+NEAR = {
+    "breathing_space": [
+        BY_LEADS.format(value)
+        for value in ("leads.sum()", "(leads > 12).sum()", "(leads > -4).sum()", "(leads > 0).sum()")
+    ]
 }

@@ -101,3 +101,10 @@ WRONG = {
         ("does not return settings", "def shoestring(): return {'greed': 2}"),
     ],
 }
+
+NEAR = {
+    "shoestring": [
+        f"def shoestring(): return dict({changes})"
+        for changes in ("moves=(18, 26, 17)", "reach=80", "moves=(18, 26, 2, 10)", "moves=(18, 26)")
+    ]
+}

@@ -153,3 +153,18 @@ WRONG = {
         ("leaves with time to spare", "def closing_time(senses): return 'speed'"),
     ],
 }
+
+UNTIL_LATE = """
+def closing_time(senses):
+    return "speed" if 360 - senses.ticks - (3000 - senses.x) / 10 < {} else "{}"
+"""
+
+NEAR = {
+    "closing_time": [
+        "def closing_time(senses): return 'enemy' if senses.ticks < 120 else 'speed'",
+        UNTIL_LATE.format(35, "coin"),
+        UNTIL_LATE.format(25, "coin"),
+        UNTIL_LATE.format(50, "enemy"),
+        UNTIL_LATE.format(25, "enemy"),
+    ]
+}

@@ -117,3 +117,20 @@ WRONG = {
         ("does not return controls", "def my_driver(seen): return 0.1"),
     ],
 }
+
+PURSUER = """
+from coursekit.games.racing.behaviours import steering_for
+def my_driver(seen):
+    return steering_for(pursue(*seen.point(4 + 0.4 * seen.speed))), corner_speed(seen.bends, {}, {})
+"""
+
+NEAR = {
+    "my_driver": [
+        PURSUER.format(9, 6),
+        PURSUER.format(8, 6),
+        PURSUER.format(9, 8),  # it often leaves the road
+        PURSUER.format(6.5, 4.5),
+        edited("my_driver", "8.8, 7.2", "7, 5"),
+        edited("my_driver", "8.8, 7.2", "9.5, 8"),
+    ]
+}

@@ -1,0 +1,86 @@
+"""In a class, honest answers to a challenge keep the notebook's mark, and memorised ones do not."""
+
+import runpy
+
+import pytest
+
+from benchmarks.margins import NEAR, class_marks, score_of
+from tests.support import answer_source, exercise_named, mark_source, run_source
+
+REMEMBERING = """
+known, is_learning = {{}}, True
+def remembering(honest):
+    def answer({arguments}):
+        if is_learning:
+            known.setdefault({key}, honest({arguments}))
+        return known.get({key}, {guess})
+    return answer
+"""
+
+# Each challenge's arguments, how to know a question again, and what to say to a new one. The answers to
+# `shoestring` and `twelve_questions` are shown no case, so they have none to memorise.
+MEMORIES = {
+    "make_agent": ("text", "text", "'STOP'"),
+    "study": ("games", "repr(games[0])", "{}"),
+    "features": ("state, move", "(state.starter, state.history, move)", "{}"),
+    "forage": ("state", "state.data", "min(state.maze.exits(state.position.pacman))"),
+    "breathing_space": ("maze, position", "position.data", "0"),
+    "closing_time": ("senses", "senses", "'speed'"),
+    "my_driver": ("seen", "(seen.pose, seen.road.tobytes())", "(0, 20)"),
+}
+CHEAP = ("forage", "my_driver")
+
+
+def memoriser(name):
+    """The globals of an answer that repeats what the solution said to the public cases."""
+    arguments, key, guess = MEMORIES[name]
+    wrapped = "lambda: remembering(solution())" if name == "make_agent" else "remembering(solution)"
+    memory = REMEMBERING.format(arguments=arguments, key=key, guess=guess)
+    namespace = run_source(f"{answer_source(name)}{memory}solution = {name}\n{name} = {wrapped}")
+    class_marks(name, namespace, [])
+    namespace["is_learning"] = False
+    return namespace
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "index"), [(name, i) for name in NEAR for i in range(len(NEAR[name]))])
+def test_an_honest_answer_keeps_its_mark_on_99_of_100_seeds(name, index):
+    public, marks = class_marks(name, run_source(NEAR[name][index]), range(1, 101))
+    assert public.score > 0
+    assert sum(mark.score == public.score for mark in marks) >= 99
+
+
+@pytest.mark.parametrize(
+    ("name", "points", "seeds"), [("twelve_questions", 3, [0, 1003]), ("my_driver", 2, range(4))]
+)
+def test_an_answer_near_a_rung_gets_the_notebooks_mark(name, points, seeds):
+    public, marks = class_marks(name, run_source(NEAR[name][0]), seeds)
+    assert {mark.score for mark in (public, *marks)} == {points}
+
+
+def test_a_driver_that_just_misses_the_first_rung_off_the_road_still_confirms_it():
+    mark = mark_source("my_driver", NEAR["my_driver"][2], seed=1)
+    assert (mark.score, mark.mistakes, mark.results[0].credit.confirms) == (0, ["leaves the road"], 1)
+
+
+def test_a_forager_whose_middle_game_is_short_confirms_by_its_best():
+    mark = mark_source("forage", NEAR["forage"][4], seed=4)
+    assert score_of(mark) < 25
+    assert mark.results[0].credit.confirms == 3
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in CHEAP else pytest.mark.slow) for name in MEMORIES]
+)
+def test_an_answer_that_memorised_the_public_cases_is_lowered(name):
+    public, (private,) = class_marks(name, memoriser(name), [1])
+    assert public.status == "passed"
+    assert private.score < public.score
+
+
+@pytest.mark.parametrize("name", [*MEMORIES, "shoestring", "twelve_questions"])
+def test_the_lesson_states_its_margin(name):
+    lesson, _ = exercise_named(name)
+    margin = runpy.run_path(str(lesson.file("exercises")))["MARGIN"]
+    text = " ".join(lesson.file("solutions").read_text(encoding="utf-8").replace("#", "").split())
+    assert f"within **{margin:g}**" in text
