@@ -83,7 +83,10 @@ def tournament(
         int | None, Option(min=2, max=1000, help="For each pairing, or levels for each entrant.")
     ] = None,
     rounds: Annotated[int, Option(min=1, help="The most opponents that anyone meets.")] = 10,
-    lines: Annotated[int | None, Option(min=100, help="Lines of Python that a decision may run.")] = None,
+    work: Annotated[int | None, Option(min=1, help="Calls of the game's rules for each decision.")] = None,
+    lines: Annotated[
+        int | None, Option(min=100, help="Calls and passes of loops after which a decision is a runaway.")
+    ] = None,
     seed: PrivateSeed = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -101,6 +104,7 @@ def tournament(
             maps=maps,
             games=games,
             rounds=rounds,
+            work=work,
             lines=lines,
             seed=seed,
             trust=trust,

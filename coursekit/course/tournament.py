@@ -55,6 +55,7 @@ def hold_tournament(
     maps: str | Path | None = None,
     games: int | None = None,
     rounds: int = ROUNDS,
+    work: int | None = None,
     lines: int | None = None,
     seed: int | None = None,
     trust: bool = False,
@@ -62,7 +63,7 @@ def hold_tournament(
 ) -> Report:
     """Play the agents in a folder or a zip of submissions, and write the results to the folder `out`."""
     source, out = Path(submissions).resolve(), Path(out).resolve()
-    contest = _terms(contest_of(game), Path(maps) if maps else None, games, lines)
+    contest = _terms(contest_of(game), Path(maps) if maps else None, games, work, lines)
     handed_in, _ = gather(source, out, LESSON_NAME)
     if len(handed_in) > MAX_ENTRANTS:
         raise InputError(f"{source}: a tournament takes at most {MAX_ENTRANTS:,} entrants.")
@@ -90,14 +91,16 @@ def hold_tournament(
     return Report(entrants, standings, refused, len(season.results), season.played)
 
 
-def _terms(contest: Contest, maps: Path | None, games: int | None, lines: int | None) -> Contest:
+def _terms(
+    contest: Contest, maps: Path | None, games: int | None, work: int | None, lines: int | None
+) -> Contest:
     if maps:
         loaded = [load_game(contest.game, file) for file in (map_files(maps) if maps.is_dir() else [maps])]
         if any(len(new_game(contest, game.map).players) != len(contest.roles) for game in loaded):
             raise InputError(f"{maps}: this contest needs maps for {len(contest.roles)} at a time.")
         every_map = max(contest.games, len(loaded) * len(contest.roles))
         contest = replace(contest, maps=tuple(game.map for game in loaded), games=every_map)
-    contest = replace(contest, games=games or contest.games, lines=lines or contest.lines)
+    contest = contest.adjusted(games, work, lines)
     if contest.games < 2 or contest.games % len(contest.roles):
         raise InputError("There must be at least 2 games, and for a pair an even number, to change seats.")
     return contest

@@ -15,6 +15,7 @@ from coursekit.grading.guard import untraced
 
 BEGIN, DECIDE, LATEST = "begin", "decide", "latest"
 SET_UP_LINES = 5 * LINES
+SHORT_LEASH = 10  # for a known runaway: its calls and passes of loops, for each call in the budget
 
 
 class _Driver:
@@ -39,22 +40,44 @@ def driver(entry: Agent | PerGame) -> Callable[..., Any]:
     return _Driver(entry)
 
 
+class _Remote:
+    """The agent, for one game. If it is stopped after it has yielded, its latest answer stands.
+
+    One that thinks for ever without doing counted work would reach the distant runaway limit at every
+    decision. So after the first time it is stopped sooner, unless that leaves it without an answer.
+    """
+
+    def __init__(self, answer: Any, lines: int, work: float) -> None:
+        self.answer, self.lines, self.work = answer, lines, work
+        self.has_run_away = False
+
+    def __call__(self, seen: Any) -> Action:
+        if self.has_run_away and (leash := SHORT_LEASH * self.work) < self.lines:
+            try:
+                return self._decide(seen, int(leash))
+            except Wrong as wrong:
+                if wrong.fault != "runaway":
+                    raise
+        return self._decide(seen, self.lines)
+
+    def _decide(self, seen: Any, lines: int) -> Action:
+        try:
+            answers = self.answer(DECIDE, _pack(seen), lines=lines, work=self.work)
+        except Wrong as wrong:
+            if wrong.fault not in ("budget", "runaway") or not (answers := self.answer(LATEST)):
+                raise
+            self.has_run_away |= wrong.fault == "runaway"
+        return answers[0] if isinstance(answers, list) and answers else None
+
+
 def player(answer: Any, lines: int = LINES, work: float = math.inf) -> PerGame:
     """The judge's stand-in for the agent. It raises Wrong if that fails to give an action in its limits."""
-
-    def decide(seen: Any) -> Action:
-        try:
-            answers = answer(DECIDE, _pack(seen), lines=lines, work=work)
-        except Wrong as wrong:
-            if wrong.fault not in ("budget", "runaway") or not (answers := answer(LATEST)):
-                raise
-        return answers[0] if isinstance(answers, list) and answers else None
 
     def make(rng: Random, budget: Budget) -> Agent:
         before = answer.has_answered
         answer(BEGIN, rng.getrandbits(64), lines=SET_UP_LINES)
         answer.has_answered = before  # or a blank agent would count as begun
-        return decide
+        return _Remote(answer, lines, work)
 
     return PerGame(make)
 

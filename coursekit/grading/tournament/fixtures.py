@@ -22,7 +22,7 @@ from coursekit.grading.earlier import Bundle, laid_out
 from coursekit.grading.exercise import Exercise, Wrong
 from coursekit.grading.feedback import printable
 from coursekit.grading.isolation import Isolation
-from coursekit.grading.judge import Questioner, Transport
+from coursekit.grading.judge import BY_A_CLOCK, Questioner, Transport
 from coursekit.grading.loader import Loader
 from coursekit.grading.mirror import Files, write_folder
 from coursekit.grading.program import Notebook
@@ -124,8 +124,8 @@ def _play(contest: Contest, benches: Sequence[Bench], order: list[int], venue: V
             played.forfeit, played.kind, played.reason = error.player, ILLEGAL, printable(str(error))
         except Forfeit as error:
             wrong = error.wrong
-            played.forfeit, played.by_the_clock = error.seat, wrong.fault == "timeout"
-            played.kind = OVERRUN if wrong.fault in ("runaway", "timeout") else CRASH
+            played.forfeit, played.by_the_clock = error.seat, wrong.fault in BY_A_CLOCK
+            played.kind = OVERRUN if wrong.fault in ("budget", "runaway", *BY_A_CLOCK) else CRASH
             played.reason = printable(wrong.finding) or "It has not been written."
     return played
 
@@ -162,7 +162,7 @@ def theirs(
             yield games.agents(contest.game, seat)[STAND_IN]
             return
         with connect(exercises[role]) as transport:
-            yield players.player(Questioner(exercises[role], transport), contest.lines)
+            yield players.player(Questioner(exercises[role], transport), contest.lines, contest.work)
 
     return bench
 

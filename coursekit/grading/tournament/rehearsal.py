@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -17,11 +16,16 @@ from coursekit.grading.tournament.ratings import bouts
 
 
 def rehearse(
-    game: str, *agents: Any, against: Sequence[str] = (), games: int = 0, lines: int = 0, seed: int = 0
+    game: str,
+    *agents: Any,
+    against: Sequence[str] = (),
+    games: int = 0,
+    lines: int = 0,
+    seed: int = 0,
+    work: int = 0,
 ) -> list[Played]:
     """Play as the tournament would, and print how it went. Pac-Man takes her agent, then the ghosts'."""
-    contest = contest_of(game)
-    contest = replace(contest, games=games or contest.games, lines=lines or contest.lines)
+    contest = contest_of(game).adjusted(games, work, lines)
     roles = list(dict.fromkeys(contest.roles))
     if not 0 < len(agents) <= len(roles):
         raise InputError(f"Give {' and '.join(roles)}.")

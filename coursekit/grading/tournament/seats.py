@@ -14,13 +14,14 @@ from coursekit.grading.borrowing import THE_WHOLE_LIBRARY
 from coursekit.grading.exercise import Exercise
 from coursekit.grading.tournament.contests import CONTESTS
 
-GAME_SECONDS = 300  # a backstop, since the real limit is counted in lines
+GAME_SECONDS = 900  # a backstop, since the real limit is counted in calls
 
 
 def seats(game: str) -> list[Exercise]:
     """To a sandbox, each role is an exercise."""
     terms: Any = {
         "allowed": [THE_WHOLE_LIBRARY],
+        "counted": CONTESTS[game].counted_functions(),
         "seconds": GAME_SECONDS,
         "warm_up": partial(_load_rules, game),
     }

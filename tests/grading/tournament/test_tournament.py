@@ -175,16 +175,81 @@ def test_the_command_races_on_the_organisers_own_track(tmp_path):
             "t.csv": "oval laps=1",
         },
     )
-    options = ["--map", "t.csv", "--games", 2, "--jobs", 1, *["--trust"] * (not HAS_SANDBOX)]
+    options = [
+        "--map",
+        "t.csv",
+        "--games",
+        2,
+        "--work",
+        10,
+        "--lines",
+        500,
+        "--jobs",
+        1,
+        *["--trust"] * (not HAS_SANDBOX),
+    ]
     report = coursekit_json("tournament", "inbox", "--game", "racing", "--out", "out", *options, cwd=tmp_path)
     assert [row["name"] for row in report["standings"]] == ["★ champion", "★ steering", "★ hybrid", "Ada"]
     assert report["standings"][3]["rating"] == pytest.approx(100 * 23.85 / (665 / 12 + 2), abs=1)
 
 
-def test_a_rehearsal_keeps_the_last_answer_of_an_agent_that_runs_out_of_lines(capsys):
-    names = run_source(SHOOTER + "def endless(state):\n    yield football_agent(state)\n    while True: pass")
+def test_the_organiser_sets_the_budget_in_calls(hold):
+    files = {"Ada.py": SHOOTER, "Bo.py": "def football_agent(state): return state.moves[0]"}
+    rows = hold("football", files, yardsticks=0, work=3)
+    assert (rows["Ada"].forfeits, rows["Bo"].forfeits) == (2, 0)
+    assert all(kind == "overrun" and "3 calls of `after`" in why for _, kind, _, why in hold.problems)
+
+
+@pytest.mark.parametrize(
+    ("game", "step", "action"),
+    [
+        ("football", "seen.reach()", "seen.moves[0]"),
+        ("pacman", "seen.position.after(4, (4, 4, 4, 4))", "4"),
+        ("bomberman", "still(seen).after('STOP')", "'STOP'"),
+        ("mario", "course('flat').after(0)", "0"),
+        ("racing", "START.after((0, 0))", "0, 0"),
+    ],
+)
+def test_each_contest_counts_the_steps_of_its_game(game, step, action):
+    source = f"""
+        from coursekit.core.chance import Chance
+        from coursekit.games.bomberman.state import still
+        from coursekit.games.mario.maps import course
+        from coursekit.games.racing import Racing
+        START = Racing("oval").start(Chance.seeded(0))
+        def agent(seen):
+            {step}, {step}, {step}
+            return {action}
+    """
+    first = rehearse(game, run_source(source)["agent"], against="random", games=1, work=2)[0]
+    assert first.kind == "overrun" and "used up its 2 calls" in first.reason
+
+
+def test_a_runaway_is_stopped_sooner_but_does_not_forfeit_for_it():
+    source = """
+        passes = []
+        def agent(state):
+            passes.append(0)
+            for _ in range(DELAY): pass
+            yield state.moves[0]
+            while True: passes[-1] += 1
+    """
+    quick, slow = (run_source(source.replace("DELAY", delay)) for delay in ("0", "500"))
+    played = [
+        rehearse("football", n["agent"], against="random", games=1, work=10, lines=5000)
+        for n in (quick, slow)
+    ]
+    assert played[0] == played[1] and played[0][0].forfeit is None
+    assert quick["passes"][0] > 4000 and 0 < max(quick["passes"][1:]) <= 100
+
+
+@pytest.mark.parametrize("thinking", ["pass", "state.can_score"])
+def test_a_rehearsal_keeps_the_last_answer_of_an_agent_that_is_stopped(thinking, capsys):
+    names = run_source(
+        SHOOTER + f"def endless(state):\n    yield football_agent(state)\n    while True: {thinking}"
+    )
     plain, endless = (
-        rehearse("football", names[name], against="random", lines=500)
+        rehearse("football", names[name], against="random", work=100, lines=500)
         for name in ("football_agent", "endless")
     )
     assert plain == endless and "forfeited" not in capsys.readouterr().out
