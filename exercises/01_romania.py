@@ -36,6 +36,7 @@ from coursekit.grading.searches import (
     SPELLS_IT_OUT,
     Run,
     Trip,
+    lesson_path_to,
     random_trips,
     search_driver,
     sketch,
@@ -290,7 +291,7 @@ breadth_first = Exercise(
     ],
     driver=search_driver,
     library=search.breadth_first,
-    uses={"path_to": search.path_to},
+    uses={"path_to": lesson_path_to},
     symptoms=SYMPTOMS,
 )
 
@@ -493,7 +494,7 @@ best_first = Exercise(
     ],
     driver=search_driver,
     library=search.best_first,
-    uses={"path_to": search.path_to},
+    uses={"path_to": lesson_path_to},
     symptoms=SYMPTOMS,
 )
 
@@ -587,15 +588,16 @@ astar = Exercise(
     ],
     driver=search_driver,
     library=search.astar,
-    uses={"best_first": search.best_first, "path_to": search.path_to},
+    uses={"best_first": search.best_first, "path_to": lesson_path_to},
     symptoms=SYMPTOMS,
 )
 
 # ---------------------------------------------------------------------------------- tour_estimate
 
 TOURS, STOPS = 16, 6
-RUNGS = (75, 40, 11)  # expansions, as a percentage of uniform-cost search's
-ESTIMATE_LINES = 3000
+RUNGS, MARGIN = (75, 40, 11), 2  # expansions, as a percentage of uniform-cost search's
+LOOK_UPS = 1800  # trying every order of the stops takes at least 1,956
+RUNAWAY = 100_000
 
 OVERESTIMATES = Mistake(
     "overestimates",
@@ -612,11 +614,23 @@ TOO_TIMID = Mistake(
 )
 
 
+class Distances(dict[str, float]):
+    """A row of `km`. The look-ups of a plain dictionary cannot be counted."""
+
+    def look_up(self, city: str) -> float:
+        return super().__getitem__(city)
+
+    __getitem__ = look_up
+
+    def get(self, city: str, default: Any = None) -> Any:
+        return self.look_up(city) if city in self else default
+
+
 def tour_driver(estimate: Callable[..., Any]) -> Callable[..., Any]:
     km = {}
 
     def ask(city: str, remaining: frozenset[str], table: Any = None) -> Any:
-        km.update(table or {})
+        km.update({place: Distances(row) for place, row in (table or {}).items()})
         return estimate(city, remaining, km)
 
     return ask
@@ -629,7 +643,8 @@ def asker(answer: Answer) -> Callable[[Errands], float]:
     @cache
     def h(state: Errands) -> float:
         with showing(lambda: about(state)):
-            return require_number(answer(*state, unsent.pop() if unsent else None, lines=ESTIMATE_LINES))
+            table = unsent.pop() if unsent else None
+            return require_number(answer(*state, table, lines=RUNAWAY, work=LOOK_UPS))
 
     return h
 
@@ -671,7 +686,7 @@ def judge_tours(answer: Answer, rng: Random) -> Credit:
         best = search.uniform_cost(unguided) or []
         require_admissible(h, {state: search.path_cost(tour, best[i:]) for i, state in enumerate(best)})
         theirs, blind = theirs + len(guided.expanded), blind + len(unguided.expanded)
-    return work_saved(theirs, blind, RUNGS, TOO_TIMID, f"{TOURS} tours")
+    return work_saved(theirs, blind, RUNGS, TOO_TIMID, f"{TOURS} tours", margin=MARGIN)
 
 
 tour_estimate = Exercise(
@@ -697,13 +712,13 @@ tour_estimate = Exercise(
         ),
     ],
     driver=tour_driver,
+    counted=[Distances.look_up],
     symptoms={
         "empty|StopIteration": NOTHING_LEFT,
-        "still going": Mistake(
+        "used up": Mistake(
             "the estimate is too slow",
-            f"It is called for every state, so it has {ESTIMATE_LINES:,} lines to work in. "
-            "Trying every order "
-            "of the stops costs more than the search that it is meant to save.",
+            f"It is called for every state, so it may look up only {LOOK_UPS:,} distances in `km` each time. "
+            "Trying every order of the stops costs more than the search that it is meant to save.",
         ),
     },
 )

@@ -563,8 +563,9 @@ jump = Exercise(
 # ---------------------------------------------------------------------------------- make_estimate
 
 MAZES, WALKS, FLOODS = 14, 10, 4
-RUNGS = (90, 65, 43)  # expansions, as a percentage of those with the octile distance
-PREPARATION_LINES, ESTIMATE_LINES = 150_000, 300
+RUNGS, MARGIN = (90, 65, 43), 5  # expansions, as a percentage of those with the octile distance
+PREPARING = {"work": 50_000, "lines": 400_000}  # the work is questions to the grid
+ESTIMATING = {"work": 100, "lines": 1000}  # a look-up in four tables has about ten calls and passes
 
 OVERESTIMATES = Mistake(
     "overestimates",
@@ -576,6 +577,11 @@ TOO_TIMID = Mistake(
     "A landmark tells you most when it lies beyond one end of the walk, and it may be either end, so "
     "take the absolute difference. Spread "
     "them over the far reaches of the maze, and believe the highest bound that any of them gives.",
+)
+TOO_MUCH = Mistake(
+    "does too much work",
+    "An estimate should only look things up, and preparing should only flood and choose landmarks. If "
+    "either one searches the maze itself, or has a loop that never ends, it is stopped.",
 )
 
 
@@ -609,7 +615,7 @@ def prepared(answer: Answer, grid: Grid) -> Callable[[Cell, Cell], float]:
             )
         return distances.flood(grid, tuple(map(int, arguments[0])))
 
-    if answer(grid.rows, flood, lines=PREPARATION_LINES) is not True:
+    if answer(grid.rows, flood, **PREPARING) is not True:
         raise Wrong(
             "It did not return a function.",
             Mistake("does not return the estimate", "End with `return estimate`, without calling it."),
@@ -620,7 +626,7 @@ def prepared(answer: Answer, grid: Grid) -> Callable[[Cell, Cell], float]:
         with showing(
             lambda: (f"We asked for the estimate from {a} to {b}.", grid_scene(grid, start=a, goal=b))
         ):
-            return require_number(answer(a, b, lines=ESTIMATE_LINES))
+            return require_number(answer(a, b, **ESTIMATING))
 
     return estimate
 
@@ -658,7 +664,7 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
             count, best = expansions(problem, distances.octile)
             require_admissible(problem, estimate, best)
             theirs, usual = theirs + expansions(problem, estimate)[0], usual + count
-    return work_saved(theirs, usual, RUNGS, TOO_TIMID, f"{MAZES * WALKS} walks", rival="octile")
+    return work_saved(theirs, usual, RUNGS, TOO_TIMID, f"{MAZES * WALKS} walks", "octile", MARGIN)
 
 
 make_estimate = Exercise(
@@ -684,13 +690,8 @@ make_estimate = Exercise(
     ],
     driver=estimate_driver,
     uses=SEARCHES | {"octile": distances.octile},
-    symptoms={
-        "still going": Mistake(
-            "does too much work",
-            f"Preparing has {PREPARATION_LINES:,} lines and each estimate {ESTIMATE_LINES}. An estimate "
-            "should only look things up.",
-        )
-    },
+    counted=[Grid.is_open, Grid.successors],
+    symptoms={"used up|still going": TOO_MUCH},
 )
 
 EXERCISES = [

@@ -530,7 +530,8 @@ overestimates_on = Exercise(
 
 # ------------------------------------------------------------------------------------- ticks_left
 
-PUZZLES, RUNGS, ESTIMATE_LINES = 14, (85, 65, 22), 2000
+PUZZLES, RUNGS, MARGIN = 14, (85, 65, 22), 5
+STEPS, RUNAWAY = 1500, 100_000  # for each estimate
 
 AT_THE_GOAL = Mistake("is not 0 at the goal", "This is the article's own slip. Test `state.bombed` first.")
 WHILE_TICKING = Mistake(
@@ -545,6 +546,11 @@ TOO_TIMID = Mistake(
     "safe, but too low to guide the search",
     "Most of the states searched have a bomb that is going to miss. How long must those still take?",
 )
+SEARCHES = Mistake(
+    "searches for the answer",
+    f"An estimate is made for every state, so it may play only {STEPS:,} ticks ahead in all. Work it out "
+    "from where the hero, the bomb and the chopper are.",
+)
 
 
 def judge_estimates(answer: Answer, rng: Random) -> Credit:
@@ -557,7 +563,7 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
         @cache
         def h(state: State, board: Board = board) -> float:
             with showing(lambda: about(state)):
-                return require_number(answer(str(board), state.data.hex(), lines=ESTIMATE_LINES))
+                return require_number(answer(str(board), state.data.hex(), lines=RUNAWAY, work=STEPS))
 
         for left, state in enumerate(reversed(best)):
             if h(state) > left:
@@ -566,7 +572,7 @@ def judge_estimates(answer: Answer, rng: Random) -> Credit:
                     raise Wrong(f"It says {h(state):g}, but the goal is {left} ticks away.", mistake)
         search.best_first(guided, lambda state, g: search.deepest_first(g, max(0, h(state))))
         theirs, blind = theirs + len(guided.expanded), blind + len(unguided.expanded)
-    return work_saved(theirs, blind, RUNGS, TOO_TIMID, f"{PUZZLES} boards")
+    return work_saved(theirs, blind, RUNGS, TOO_TIMID, f"{PUZZLES} boards", margin=MARGIN)
 
 
 def about(state: State) -> tuple[str, Scene]:
@@ -596,7 +602,8 @@ ticks_left = Exercise(
     ],
     driver=estimate_driver,
     uses={"steps_apart": hunt.steps_apart, "blast": hunt.blast},
-    symptoms={"empty|IndexError|not enough values": AT_THE_GOAL},
+    counted=[State.after],
+    symptoms={"empty|IndexError|not enough values": AT_THE_GOAL, "used up": SEARCHES},
     warm_up=warm_up,
 )
 

@@ -29,7 +29,16 @@ from coursekit.grading.exercise import (
     prediction,
     require_number,
 )
-from coursekit.grading.football_cases import Position, pack, spelled, state_driver, unpack, wander, warm_up
+from coursekit.grading.football_cases import (
+    Position,
+    Refereed,
+    pack,
+    spelled,
+    state_driver,
+    unpack,
+    wander,
+    warm_up,
+)
 
 SMALL, TINY = Pitch(6, 6), Pitch(4, 4)
 
@@ -352,6 +361,9 @@ alphabeta = Exercise(
 
 # ------------------------------------------------------------------------------------------ solve
 
+SOLVE_STEPS = 200_000  # the whole pitch takes up to 85,000, or 300,000 with half a table
+SOLVE_RUNAWAY = 10_000_000
+
 MOVER_NOT_WINNER = Mistake(
     "asks the wrong question of a child",
     "`solve` gives a player's number, and blue's is 0, which Python takes for false. The mover wins if "
@@ -366,8 +378,8 @@ NO_MEMORY = Mistake(
 )
 NO_SHORTCUT = Mistake(
     "keeps looking after a win",
-    "One winning move settles it, and so does `state.can_score`. Check too that you read `known` with "
-    "`in`: `known.get(state)` is false when blue wins.",
+    "One winning move settles it, so leave the other moves. Check too that you read `known` with `in`: "
+    "`known.get(state)` is false when blue wins.",
 )
 
 
@@ -404,31 +416,37 @@ def endgames(rng: Random) -> Iterator[Ending]:
 
 
 def solve_driver(solve: Callable[..., Any]) -> Callable[..., Any]:
-    def ask(packed: Any) -> Any:
+    def ask(packed: Any, refereed: bool) -> Any:
         known: dict[Any, Any] = {}
-        return solve(unpack(packed), known), len(known)
+        state = unpack(packed)
+        return solve(Refereed.of(state) if refereed else state, known), len(known)
 
     return ask
 
 
-def names_the_winner(answer: Answer, case: Position, lines: int = 500_000) -> int:
+@cache
+def winner_of(state: State) -> int:
+    return solver.solve(state)
+
+
+def names_the_winner(answer: Answer, case: Position, refereed: bool = False) -> int:
     """Returns how many positions the answer remembered."""
-    (said, remembered), truth = answer(pack(case.state), lines=lines), solver.solve(case.state)
+    said, remembered = answer(pack(case.state), refereed, lines=SOLVE_RUNAWAY, work=SOLVE_STEPS)
     if type(said) is not int or said not in (0, 1):
         raise malformed(said, "0 or 1", MOVER_NOT_WINNER)
-    if said != truth:
+    if said != (truth := winner_of(case.state)):
         finding = f"It says that {PLAYERS[said]} wins, but {PLAYERS[truth]} does."
         raise Wrong(finding, MOVER_NOT_WINNER if case.state.moves else BLUE_IS_ZERO)
     return remembered
 
 
 def is_quick(answer: Answer, case: Position) -> None:
-    if not names_the_winner(answer, case, lines=1_000_000):
+    if not names_the_winner(answer, case, refereed=True):
         raise Wrong("It leaves `known` empty.", NO_MEMORY)
 
 
 def openings(rng: Random) -> Iterator[Ending]:
-    yield from (Ending(TINY.kickoff().after(move)) for move in (0, rng.choice([1, 7])))
+    yield from (Ending(TINY.kickoff().after(move)) for move in (0, 7))
 
 
 solve = Exercise(
@@ -457,18 +475,20 @@ solve = Exercise(
     ],
     driver=solve_driver,
     library=solver.solve,
-    symptoms={"still going": NO_SHORTCUT},
+    counted=[State.after],
+    symptoms={"used up": NO_SHORTCUT},
     warm_up=warm_up,
 )
 
 # ----------------------------------------------------------------------------------- winning_turn
 
 PUZZLES = {1: 4, 2: 6, 3: 6}  # how many there are of each length
-RUNGS, PUZZLE_LINES = (4, 8, 14), 150_000
+RUNGS, MARGIN = (4, 8, 14), 2
+PUZZLE_STEPS = 25_000
 EFFORT = {1: (0, math.inf), 2: (60, 1500), 3: (400, 6000)}  # segments that the compiled search draws
 
 TOO_SLOW = Mistake(
-    "runs out of lines",
+    "runs out of steps",
     "Stop at the first refutation, use `can_score` in place of the last turn's search, and remember "
     "positions that you have settled.",
 )
@@ -509,10 +529,10 @@ def puzzles(rng: Random) -> Iterator[tuple[State, int]]:
 
 def try_puzzle(answer: Answer, state: State, length: int) -> Mistake | None:
     try:
-        turn = answer(pack(state), length, lines=PUZZLE_LINES)
+        turn = answer(pack(state), length, work=PUZZLE_STEPS)
     except Wrong as wrong:
-        if wrong.fault == "runaway":
-            return TOO_SLOW
+        if wrong.fault in ("budget", "runaway"):
+            return wrong.mistake or TOO_SLOW
         wrong.case, wrong.scene = f"To win in {length} from {spelled(state)}.", state.scene()
         raise
     end = state
@@ -535,8 +555,8 @@ def judge_puzzles(answer: Answer, rng: Random) -> Credit:
     summary = f"It solved {len(outcomes) - len(misses)} of {len(outcomes)}."
     if misses:
         summary += f" The first miss was a win in {misses[0][1]} from {spelled(misses[0][0])}."
-    credit = ladder(len(outcomes) - len(misses), RUNGS, summary, misses[0][2] if misses else None)
-    if not credit.points:
+    credit = ladder(len(outcomes) - len(misses), RUNGS, summary, misses[0][2] if misses else None, MARGIN)
+    if not credit.confirms:
         raise Wrong(credit.note, credit.mistake, misses[0][0].scene())
     return credit
 
@@ -556,7 +576,7 @@ winning_turn = Exercise(
             "`player` force a win with `n` more turns? It is `solve` with a depth.",
         ),
         (
-            "it runs out of lines",
+            "it runs out of steps",
             "On the player's last turn, the answer is just `state.can_score`. Keep a dictionary of settled "
             "positions too: a loop can be drawn either way round, and ends in the same state.",
         ),
@@ -569,6 +589,7 @@ winning_turn = Exercise(
     driver=state_driver,
     library=solver.winning_turn,
     uses={"turns": solver.turns, "alphabeta": plain.alphabeta, "minimax": plain.minimax},
+    counted=[State.after],
     warm_up=warm_up_search,
 )
 

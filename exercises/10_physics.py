@@ -15,6 +15,7 @@ from coursekit.games.mario.maps import COURSES, course
 from coursekit.games.mario.physics import COAST, FRICTION, RUN_PUSH, TOP_SPEED
 from coursekit.games.mario.state import State
 from coursekit.grading.exercise import (
+    LINES,
     Answer,
     Case,
     Credit,
@@ -164,16 +165,9 @@ def sums_the_steps(answer: Answer, case: Call) -> None:
     compare(answer(vx, ticks), truth, slips, "he goes {} pixels", tolerance=1e-3)
 
 
-def needs_no_loop(answer: Answer, rng: Random) -> None:
-    try:
-        said = require_number(answer(2, 100_000, lines=300))
-    except Wrong as wrong:
-        wrong.mistake = LOOPS if wrong.fault == "runaway" else wrong.mistake
-        raise
-    if not math.isclose(said, physics.flat_out(2, 100_000), rel_tol=1e-3):
-        raise Wrong(
-            f"`flat_out(2, 100000)` gave {said:.6g}, but he goes {physics.flat_out(2, 100_000):.6g} pixels."
-        )
+def marathons(rng: Random) -> Iterator[Call]:
+    """So many ticks that a loop over them is a runaway, however it is written."""
+    yield Call("flat_out", (2, 5 * LINES))
 
 
 flat_out = Exercise(
@@ -181,7 +175,7 @@ flat_out = Exercise(
     "Flat out",
     [
         Criterion("Agrees with the engine", 2, each(sprints, sums_the_steps), basic=True),
-        Criterion("Takes no longer for more ticks", 1, needs_no_loop),
+        Criterion("Takes no longer for more ticks", 1, each(marathons, sums_the_steps)),
     ],
     hints=[
         ("I don't know where to begin", "Write the loop first, for two of the points: push, move, friction."),
@@ -192,6 +186,7 @@ flat_out = Exercise(
         ),
     ],
     library=physics.flat_out,
+    symptoms={"still going|RecursionError": LOOPS},
 )
 
 
@@ -274,9 +269,10 @@ penalty = Exercise(
 
 # --------------------------------------------------------------------------------------- speedrun
 
-LEVELS, LINES, RUNGS = 6, 100_000, (2, 4, 6)
+LEVELS, RUNGS, MARGIN = 6, (2, 4, 6), 2
+STEPS = 15_000  # on each course
 DROWNS = Mistake(
-    "runs out of lines",
+    "runs out of steps",
     "When a wall forces him to slow down, A* tries every faster way first. Use a bias a little below 1, "
     "and treat states that are nearly the same as one.",
 )
@@ -298,11 +294,11 @@ def obstacle_course(rng: Random) -> str:
 def try_course(answer: Answer, level: str) -> tuple[Mistake | None, Scene]:
     start = course(level)
     try:
-        buttons = answer(level, lines=LINES)
+        buttons = answer(level, work=STEPS)
     except Wrong as wrong:
-        if wrong.fault != "runaway":
+        if wrong.fault not in ("budget", "runaway"):
             raise
-        return DROWNS, start.scene()
+        return wrong.mistake or DROWNS, start.scene()
     if not isinstance(buttons, list | tuple) or not all(is_number(b) and b in range(32) for b in buttons):
         return BAD_RUN, start.scene()
     states = list(accumulate(buttons[:500], State.after, initial=start))
@@ -318,10 +314,9 @@ def try_course(answer: Answer, level: str) -> tuple[Mistake | None, Scene]:
 def judge_runs(answer: Answer, rng: Random) -> Credit:
     misses = [miss for miss in (try_course(answer, obstacle_course(rng)) for _ in range(LEVELS)) if miss[0]]
     score = LEVELS - len(misses)
-    credit = ladder(
-        score, RUNGS, f"It made par on {score} of the {LEVELS} courses.", misses[0][0] if misses else None
-    )
-    if not credit.points:
+    summary = f"It made par on {score} of the {LEVELS} courses."
+    credit = ladder(score, RUNGS, summary, misses[0][0] if misses else None, MARGIN)
+    if not score:
         raise Wrong(credit.note, *misses[0])
     return credit
 
@@ -342,7 +337,7 @@ speedrun = Exercise(
             "`bias * ticks + lateness(x, vx)`. Skip states that are `dead` or have `hits`.",
         ),
         (
-            "it runs out of lines",
+            "it runs out of steps",
             "Keep a set of coarse keys, such as `(x // 4, y // 4, vx // 2, jump, may_jump)`, and "
             "expand only the "
             "first state with each.",
@@ -352,6 +347,7 @@ speedrun = Exercise(
     library=plain.speedrun,
     uses={"useful_buttons": plain.useful_buttons, "lateness": plain.lateness, "penalty": plain.penalty}
     | SEARCHES,
+    counted=[State.after],
     warm_up=warm_up,
 )
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from coursekit.algorithms import anytime, minimax, ratings
+from coursekit.algorithms import anytime, ratings
 from coursekit.arena.match import IllegalAction, Runner
 from coursekit.core.budget import Budget
 from coursekit.games import football
@@ -29,6 +29,7 @@ from coursekit.grading.exercise import (
     malformed,
     prediction,
 )
+from coursekit.grading.tournament.contests import contest_of
 
 # --------------------------------------------------------------------------------- expected_share
 
@@ -308,7 +309,8 @@ safely = Exercise(
 
 # --------------------------------------------------------------------------------- football_agent
 
-GAMES, LINES, RUNGS = 50, 3000, (30, 40, 46)
+GAMES, RUNGS, MARGIN = 50, (30, 40, 46), 6
+WORK, RUNAWAY = 2000, 500_000  # for each decision
 FORFEITS = Mistake(
     "forfeits games",
     "Yield a legal move before you think, as `safely` does, and better ones as you find them.",
@@ -321,7 +323,7 @@ OUTPLAYED = Mistake(
 
 
 def qualifies(answer: Answer, rng: Random) -> Credit:
-    game, entry = football.new_game("8x10 opening=2"), players.player(answer, LINES)
+    game, entry = football.new_game("8x10 opening=2"), players.player(answer, RUNAWAY, WORK)
     wins, forfeits = 0, list[Wrong]()
     for seed in (rng.getrandbits(64) for _ in range(GAMES // 2)):
         for seat in (0, 1):
@@ -336,17 +338,17 @@ def qualifies(answer: Answer, rng: Random) -> Credit:
             except IllegalAction as error:
                 forfeits.append(Wrong(str(error), FORFEITS, runner and runner.scene()))
             except Wrong as wrong:
-                if wrong.fault not in ("error", "runaway"):
+                if wrong.fault not in ("error", "budget", "runaway"):
                     raise
                 wrong.mistake, wrong.scene = FORFEITS, runner and runner.scene()
                 forfeits.append(wrong)
     summary = f"It won {wins} of {GAMES}."
     if forfeits:
         summary += f" It forfeited {len(forfeits)}, and the first went like this. {forfeits[0].finding}"
-        if wins < RUNGS[0]:
+        if wins < RUNGS[0] - MARGIN:
             forfeits[0].finding = summary
             raise forfeits[0]
-    return ladder(wins, RUNGS, summary, FORFEITS if forfeits else OUTPLAYED)
+    return ladder(wins, RUNGS, summary, FORFEITS if forfeits else OUTPLAYED, MARGIN)
 
 
 football_agent = Exercise(
@@ -365,16 +367,16 @@ football_agent = Exercise(
             "search, yielding after each depth, or follow the bounces to each place where your turn can end.",
         ),
         (
-            "it runs out of lines",
-            "Follow each bounce only the first time that you reach its point. And `can_score` costs one "
-            "line, however far it looks.",
+            "it uses up its calls",
+            "Follow each bounce only the first time that you reach its point. And `can_score` is only one "
+            "call, however far it looks.",
         ),
     ],
     driver=players.driver,
     library=football.AGENTS["careful"],
     uses={"safely": anytime.safely},
-    allowed=[minimax.minimax, minimax.alphabeta],
-    seconds=180,
+    counted=contest_of("football").counted_functions(),
+    seconds=400,
     warm_up=football.warm_up,
 )
 

@@ -554,12 +554,13 @@ roads.show_tour(tour, my_astar(tour, lambda state: 0))
 #
 # Write a heuristic for tours. `remaining` is a frozenset (a set that cannot change) and may be empty,
 # and `km[a][b]` is the length of the shortest drive between any two cities. Your estimate must
-# **never exceed** the true distance left to drive, and it must be quick: about 3,000 lines of Python
-# per call.
+# **never exceed** the true distance left to drive, and it must be quick: each call may look up
+# 1,800 distances in `km`. That is too few to try every order of the stops.
 #
 # Your score is the number of states that A\* expands, as a percentage of those that it expands with
 # no heuristic. There is a point each for reaching **75**, **40** and **11**. Our solution scores
-# **5.7**. Can you beat it?
+# **5.7**. Can you beat it? In a class, a point stands if your score on unseen tours comes within
+# **2** of it.
 #
 # <!-- hints: tour_estimate -->
 

@@ -510,11 +510,12 @@ grids.flood_from(maps.maze(29, 17, seed=1, corridor=2, loops=6), landmark=(0, 0)
 #
 # Write a function that prepares for one maze and returns an admissible `estimate(a, b)`. You may
 # flood **four** times while preparing. `grid.open_cells()` lists the open cells, and all of them are
-# connected. Preparing may run 150,000 lines of Python, and each estimate 300.
+# connected. Do not search the maze yourself: an estimate should only look things up. It may call
+# `grid.is_open` or `grid.successors` 100 times, and preparing may call them 50,000 times.
 #
 # Your score is the number of cells that A\* expands, as a percentage of those that it expands with
 # octile distance. There is a point each for reaching **90**, **65** and **43**. Our solution scores
-# **33.9**.
+# **33.9**. In a class, a point stands if your score on unseen mazes comes within **5** of it.
 #
 # <!-- hints: make_estimate -->
 

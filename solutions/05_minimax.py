@@ -332,7 +332,9 @@ charts.curves(
 # *About 15 minutes.*
 #
 # Return the player who wins with perfect play, 0 or 1. `known` is a dictionary from states to their
-# winners: use it, and add to it.
+# winners: use it, and add to it. The last point is for solving the whole 4 × 4 pitch with at most
+# 200,000 calls of `after`. There a referee ends the game as soon as the mover can score, so you may
+# use `can_score` or leave it out.
 #
 # <!-- hints: solve -->
 
@@ -362,8 +364,10 @@ def solve(state, known):
 check("solve", solve)
 
 # %%
+from coursekit.grading.football_cases import Refereed
+
 my_solve, known = check.mine("solve"), {}
-tiny = Pitch(4, 4).kickoff()
+tiny = Refereed.of(Pitch(4, 4).kickoff())
 verdicts = {m: 1 if my_solve(tiny.after(m), known) == 0 else -1 for m in tiny.moves}
 football.show(tiny, verdicts, caption=f"Proved from {len(known):,} positions.")
 
@@ -460,9 +464,12 @@ print("With perfect play, the first player leads by", value)
 # a whole turn, as digits, after which the mover is sure to win by their `n`th turn, counting this
 # one. So for `n = 1` it must score at once, and `state.shot()` gives you such a turn.
 #
-# Four puzzles have `n = 1`, six have 2 and six have 3. Each may run 150,000 lines of Python, which is
-# not enough for plain alpha-beta. There is a point each for solving **4**, **8** and **14**. Our
-# solution gets all **16**.
+# Four puzzles have `n = 1`, six have 2 and six have 3. In each, you may take 25,000 steps. A step is
+# one call of `after`, also when `play`, `turns` or `alphabeta` makes it. That is not enough for plain
+# alpha-beta.
+#
+# There is a point each for solving **4**, **8** and **14**. Our solution gets all **16**. In a class, a
+# point stands if your score on unseen puzzles comes within **2** of it.
 #
 # <!-- hints: winning_turn -->
 

@@ -242,8 +242,10 @@ print("On the same tracks: {:+.2f} ± {:.2f}".format(*my_improvement(new, old)))
 # ## Turning up
 #
 # Here are the league's rules. Your agent gets one observation at a time, in a locked room of its own.
-# It **forfeits** a game if it raises an exception, makes an illegal move, or runs too many lines of
-# Python for one decision. Lines are counted, and not seconds, so your laptop is as good as anyone's.
+# It **forfeits** a game if it raises an exception, makes an illegal move, or goes over its **budget**
+# for one decision. In football the budget is a number of calls of `after`, `can_score` and `reach`.
+# (`play` calls `after` for each segment, and `shot` calls `reach` once.) Calls are counted, and not
+# seconds, so your laptop is as good as anyone's. A loop that never ends is stopped too.
 #
 # `rehearse` applies the same rules here. Meet our star striker, who looks two segments ahead.
 
@@ -270,7 +272,7 @@ played = rehearse("football", striker, against=["random"], games=20)
 #
 # You should mend a bug like that. But there will be another that you have not found, so take out
 # insurance too. In lesson 9 an agent could `yield` ever better answers, and the last one counted. That
-# holds here: one that has yielded does not forfeit when its lines run out. So begin by yielding
+# holds here: one that has yielded does not forfeit when it is stopped. So begin by yielding
 # *something*.
 #
 # ### Exercise 4: insurance
@@ -337,13 +339,14 @@ played = rehearse("football", insured, against=["random", "careful"], games=20)
 # *Open-ended. Allow 35 minutes, or the rest of term.*
 #
 # Write `football_agent`. It is given a state, and returns or yields one segment's direction. Our check
-# is a qualifier: fifty games against `careful`, with only **3,000 lines** for each decision. A forfeit
+# is a qualifier: fifty games against `careful`, with only **2,000 calls** for each decision. A forfeit
 # is a loss. There is a point each for **30**, **40** and **46** wins, and our solution wins about **49**.
-# An agent that uses all its lines takes some 20 seconds to check.
+# In a class, a point stands if your wins in unseen games come within **6** of it. An agent that uses all
+# its calls can take a minute or two to check.
 #
-# The tournament itself allows 50,000 lines, so an agent that yields better answers for as long as it is
+# The tournament itself allows 15,000 calls, so an agent that yields better answers for as long as it is
 # let will do well in both. Try `rehearse("football", football_agent)` to meet all four of our yardsticks,
-# and add `against=["careful"], lines=3000` to practise the qualifier. Leave `safely` out until the end,
+# and add `against=["careful"], work=2000` to practise the qualifier. Leave `safely` out until the end,
 # because it turns a typing mistake into a weak player.
 #
 # <!-- hints: football_agent -->
@@ -385,8 +388,8 @@ def football_agent(state):
 
 
 # %% [markdown] explains="football_agent"
-# With so few lines it cannot search deeply, so it searches the right thing: whole turns, visiting each
-# bounce only once. `can_score` and `reach` do a great deal of work for one line each. It yields the greedy
+# With so few calls it cannot search deeply, so it searches the right thing: whole turns, visiting each
+# bounce only once. `can_score` and `reach` do a great deal of work for one call each. It yields the greedy
 # choice first, and only then spends what is left on the opponent's reply. If every turn is unsafe,
 # `options[0]` fails, and the insurance pays out.
 
@@ -399,12 +402,12 @@ check("football_agent", football_agent)
 # This notebook is your entry for every game. Define any of these names, in cells of your own, and try it
 # with `rehearse`, as in `rehearse("racing", racing_agent)`.
 #
-# | Game | Define | It returns | Lines | Start from |
+# | Game | Define | It returns | Calls of `after` | Start from |
 # |---|---|---|--:|---|
-# | `"bomberman"` | `bomberman_agent` | A command, such as `"ACT,UP"` | 500,000 | Lesson 4 |
-# | `"pacman"` | `pacman_agent`, `ghosts_agent` | A direction, or four | 50,000 | Lessons 8 and 9 |
-# | `"mario"` | `mario_agent` | A sum of buttons | 50,000 | Lessons 11 and 12 |
-# | `"racing"` | `racing_agent` | `(steering, speed)` | 20,000 | Lessons 13 and 14 |
+# | `"bomberman"` | `bomberman_agent` | A command, such as `"ACT,UP"` | 20,000 | Lesson 4 |
+# | `"pacman"` | `pacman_agent`, `ghosts_agent` | A direction, or four | 5,000 | Lessons 8 and 9 |
+# | `"mario"` | `mario_agent` | A sum of buttons | 5,000 | Lessons 11 and 12 |
+# | `"racing"` | `racing_agent` | `(steering, speed)` | 2,000 | Lessons 13 and 14 |
 #
 # Copy what you need from your earlier notebooks, since only this one is sent. In the tournament you may
 # build on any part of the library, or load a file that you have trained, but you may not enter one of

@@ -37,6 +37,24 @@ def unpack(packed: Packed) -> State:
     return _latest[0]
 
 
+class Refereed(State):
+    """A game that is won as soon as the mover can score. The winner is the same, and far quicker to find."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, state: State) -> "Refereed":
+        data = state.data
+        if state.can_score:
+            position = state.position()
+            position["winner"] = state.player
+            data = position.tobytes()
+        return cls(state.pitch, data, state.starter, state.history)
+
+    def after(self, move: int) -> "Refereed":
+        return self.of(super().after(move))
+
+
 def state_driver(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda packed, *arguments: function(unpack(packed), *arguments)
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from coursekit.algorithms.heuristics import distances_to
-from coursekit.algorithms.search import astar, best_first, path_cost
+from coursekit.algorithms.search import astar, best_first, path_cost, path_to
 from coursekit.core.scene import Point, Scene
 from coursekit.games.routes.road_scene import road_scene
 from coursekit.games.routes.roads import Road, RoadMap, RouteProblem
@@ -70,9 +70,20 @@ BACKWARDS = Mistake(
 LOST_END = Mistake(
     "an end of the path is missing", "A path includes both the state it starts at and the last one."
 )
+NONE_FIRST = Mistake(
+    "the path begins with None",
+    "`path_to` stops at the one state that is not a key of `came_from`. If the start is a key, with the "
+    "value None, it takes one step too many. Leave the start out of `came_from`.",
+)
 NOT_A_PATH = Mistake(
     "does not return a path", "Return just the list of states, not the cost, the actions or the goal."
 )
+
+
+def lesson_path_to(came_from: Mapping[Any, Any], state: Any) -> list[Any]:
+    """The `path_to` to lend. The library's stops at a None, and so hides a slip that the lesson's shows."""
+    path = path_to(came_from, state)
+    return [None, *path] if path[0] in came_from else path
 
 
 @dataclass(frozen=True)
@@ -280,6 +291,8 @@ class Run:
                 "It returned None, but there is a route.",
                 NO_RETURN if self.saw_goal or self.trip.goal in self.expanded else GIVES_UP,
             )
+        if isinstance(path, list | tuple) and path and path[0] is None:
+            raise self.wrong(f"It returned {path!r:.80}, but None is not a state.", NONE_FIRST)
         if not isinstance(path, list | tuple) or not all(
             isinstance(s, str) and s in trip.places for s in path
         ):

@@ -17,6 +17,20 @@ def astar(problem, h):
 FARTHEST_STOP = (
     "def tour_estimate(city, remaining, km): return max((km[city][s] for s in remaining), default=0)"
 )
+NONE_START = "came_from = {}", "came_from = {problem.start: None}"
+TRAIL_ASTAR = """
+def astar(problem, h):
+    best, waiting, came_from = {problem.start: 0}, [problem.start], {problem.start: None}
+    while waiting:
+        waiting.remove(state := min(waiting, key=lambda s: best[s] + h(s)))
+        if problem.is_goal(state):
+            return path_to(came_from, state)
+        for _, child, cost in problem.successors(state):
+            if child not in best or best[state] + cost < best[child]:
+                best[child], came_from[child] = best[state] + cost, state
+                waiting.append(child)
+"""
+LESSONS_PATH_TO = edited("path_to") + "\n"
 
 RIGHT = {
     "path_to": [
@@ -38,7 +52,9 @@ RIGHT = {
                         seen.append(child)
                         paths.append(path + [child])
         """,
-        edited("breadth_first", "came_from = {}", "came_from = {problem.start: None}"),
+        # Its own path_to stops at None, so the start may be given that.
+        edited("breadth_first", *NONE_START)
+        + "def path_to(c, s): return [s] if c.get(s) is None else path_to(c, c[s]) + [s]",
         # Its own path_to stops at a start that points to itself, which ours would not.
         edited("breadth_first", "came_from = {}", "came_from = {problem.start: problem.start}")
         + "def path_to(c, s): return [s] if c.get(s, s) == s else path_to(c, c[s]) + [s]",
@@ -73,7 +89,17 @@ RIGHT = {
         """,
     ],
     "next_out": ["next_out = 'bucharest'"],
-    "astar": [STANDALONE_ASTAR, edited("astar", "g + h(state)", "(h(state) + g, -g)")],
+    "astar": [
+        STANDALONE_ASTAR,
+        edited("astar", "g + h(state)", "(h(state) + g, -g)"),
+        """
+        from coursekit.algorithms.search import path_cost
+        def astar(problem, h):
+            path = best_first(problem, lambda state, g: g + h(state))
+            print(path_cost(problem, path))
+            return path
+        """,
+    ],
     "tour_estimate": [
         # The three stops that are the most trouble to visit.
         """
@@ -82,7 +108,16 @@ RIGHT = {
             groups = combinations(remaining, min(3, len(remaining)))
             length = lambda order: sum([km[a][b] for a, b in zip((city, *order), order)])
             return max(min(map(length, permutations(group))) for group in groups)
+        """,
+        # The exact answer, with each smaller tour worked out once.
         """
+        from functools import cache
+        def tour_estimate(city, remaining, km):
+            @cache
+            def best(here, left):
+                return min((km[here].get(stop) + best(stop, left - {stop}) for stop in left), default=0)
+            return best(city, remaining)
+        """,
     ],
 }
 
@@ -130,6 +165,7 @@ WRONG = {
             edited("breadth_first", "problem.is_goal(state)", "state == problem.goal"),
         ),
         ("passes something that is not a state", edited("breadth_first", "_action, child, _cost", "child")),
+        ("the path begins with None", LESSONS_PATH_TO + edited("breadth_first", *NONE_START)),
         ("no None for no route", edited("breadth_first", "return None", "return []")),
         ("does not return a path", edited("breadth_first", "path_to(came_from, state)", "came_from")),
         (
@@ -156,6 +192,7 @@ WRONG = {
         ("g is not the cost so far", edited("best_first", "g + cost", "cost")),
         ("g is not the cost so far", edited("best_first", "f(child, g + cost)", "f(child, g)")),
         ("asks f about the parent", edited("best_first", "f(child,", "f(state,")),
+        ("the path begins with None", LESSONS_PATH_TO + edited("best_first", *NONE_START)),
         ("compares states", edited("best_first", "next(ticket)", "0")),
         (
             "never reopens a state",
@@ -172,6 +209,7 @@ WRONG = {
         ("takes from an empty fringe", RIGHT["best_first"][1].replace("not fringe.empty()", "fringe")),
     ],
     "astar": [
+        ("the path begins with None", LESSONS_PATH_TO + TRAIL_ASTAR),
         ("ignores the cost so far", edited("astar", "g + h(state)", "h(state)")),
         ("arguments in the wrong order", edited("astar", "state, g:", "g, state:")),
         ("uses h without calling it", edited("astar", "h(state)", "h")),
@@ -212,5 +250,34 @@ WRONG = {
             "def tour_estimate(c, left, km): return min((km[c][s] + tour_estimate(s, left - {s}, km) for "
             "s in left), default=0)",
         ),
+        (
+            "the estimate is too slow",
+            """
+            from itertools import permutations
+            def tour_estimate(city, left, km):
+                return min(sum(km[a][b] for a, b in zip((city, *way), way)) for way in permutations(left))
+            """,
+        ),
     ],
+}
+
+NEAR = {
+    "tour_estimate": [
+        FARTHEST_STOP.replace("return", "return 0.34 *"),
+        FARTHEST_STOP.replace("max", "min"),
+        FARTHEST_STOP.replace("return", "return 0.84 *"),
+        FARTHEST_STOP,
+        edited(
+            "tour_estimate",
+            "return min(",
+            "return 0.83 * tree + 0.9 * min(",
+            "remaining) + tree",
+            "remaining)",
+        ),
+        # The two stops that are the most trouble to visit.
+        """
+        def tour_estimate(city, left, km):
+            return max((min(km[city][a], km[city][b]) + km[a][b] for a in left for b in left), default=0)
+        """,
+    ]
 }

@@ -5,6 +5,28 @@ from tests.support import edited
 OCTILE = "DIAGONAL * min(dx, dy) + abs(dx - dy)"
 OPENING = "was_blocked and grid.is_open(x + sx, y + sy)"
 BOUND = "abs(table[a] - table[b])"
+ONE_LANDMARK, NO_OCTILE = ("< 4", "< 1"), ("max(octile(a, b), *(", "max((")
+# Brute force: a flood of its own for each goal, on its own copy of the map.
+OWN_FLOODS = """
+from functools import cache
+def make_estimate(grid, flood):
+    cells = set(grid.open_cells())
+    @cache
+    def steps_to(goal):
+        steps, waiting = {goal: 0}, [goal]
+        for x, y in waiting:
+            for cell in [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]:
+                if cell in cells and cell not in steps:
+                    steps[cell] = steps[x, y] + 1
+                    waiting.append(cell)
+        return steps
+    return lambda a, b: steps_to(b)[a]
+"""
+LIBRARY_FLOODS = """
+from coursekit.games.routes import distances
+def make_estimate(grid, flood):
+    return lambda a, b: distances.flood(grid, b)[a]
+"""
 
 RIGHT = {
     "octile": [
@@ -100,6 +122,10 @@ WRONG = {
             "the weight has no effect",
             edited("weighted_astar", "g + weight * h(state)", "weight * (g + h(state))"),
         ),
+        (
+            "the path begins with None",
+            "def weighted_astar(problem, h, weight): return [None, *astar(problem, lambda s: weight * h(s))]",
+        ),
         ("the weight is on g", edited("weighted_astar", "g + weight * h(state)", "weight * g + h(state)")),
         ("ignores the cost so far", edited("weighted_astar", "g + weight", "weight")),
     ],
@@ -139,14 +165,27 @@ WRONG = {
     "make_estimate": [
         ("overestimates", edited("make_estimate", BOUND, "table[a] + table[b]")),
         ("overestimates", edited("make_estimate", "max(octile(a, b), *(", "sum((")),
-        ("safe, but too low to guide the search", edited("make_estimate", "< 4", "< 1")),
+        ("safe, but too low to guide the search", edited("make_estimate", *ONE_LANDMARK)),
         ("safe, but too low to guide the search", "def make_estimate(grid, flood): return octile"),
         ("floods too often", "def make_estimate(grid, flood): return lambda a, b: flood(b)[a]"),
         ("floods from a wall", edited("make_estimate", "flood(cells[0])", "flood((2, 2))")),
         ("does not return the estimate", edited("make_estimate", "return estimate", "return tables")),
+        ("does too much work", LIBRARY_FLOODS),
+        ("does too much work", OWN_FLOODS),
         (
             "does too much work",
-            "def make_estimate(grid, flood): return lambda a, b: 0 * len([c for c in grid.open_cells()])",
+            OWN_FLOODS.replace("return lambda", "list(map(steps_to, cells))\n    return lambda"),
         ),
     ],
+}
+
+NEAR = {
+    "make_estimate": [
+        edited("make_estimate", *ONE_LANDMARK, BOUND, f"0.6 * {BOUND}"),
+        edited("make_estimate", *ONE_LANDMARK, *NO_OCTILE),
+        edited("make_estimate", *ONE_LANDMARK, BOUND, f"0.92 * {BOUND}"),
+        edited("make_estimate", *ONE_LANDMARK),
+        edited("make_estimate", "flood(loneliest)", "flood(cells[len(tables) * len(cells) // 4])"),
+        edited("make_estimate", "< 4", "< 2", *NO_OCTILE),
+    ]
 }

@@ -11,6 +11,17 @@ def ticks_left(state):
         return state.bombs[0].fuse
     return 5 + max(0, steps_apart(state.hero, state.choppers[0]) - 3)
 """
+LOOKS_AHEAD = """
+def ticks_left(state):
+    layer, seen = {state}, {state}
+    for ticks in range(30):
+        if any(now.bombed for now in layer):
+            return ticks
+        commands = "UP", "DOWN", "LEFT", "RIGHT", "ACT", "STOP"
+        layer = {then for now in layer for then in map(now.after, commands) if then.alive} - seen
+        seen |= layer
+    return ticks + 1
+"""
 
 RIGHT = {
     "blast": [
@@ -147,5 +158,16 @@ WRONG = {
         ("overestimates while a bomb is ticking", SIMPLE.replace("state.bombs[0].fuse", "5")),
         ("overestimates the approach", SIMPLE.replace(" - 3", "")),
         ("safe, but too low to guide the search", SIMPLE),
+        ("searches for the answer", LOOKS_AHEAD),
     ],
+}
+
+NEAR = {
+    "ticks_left": [
+        "def ticks_left(state): return 0 if state.bombed else 1",
+        "def ticks_left(state): return state.bombs[0].fuse if state.bombs else 0",
+        "def ticks_left(state): return 0 if state.bombed or state.bombs else 5",
+        RIGHT["ticks_left"][0].replace("in_line and ", ""),
+        RIGHT["ticks_left"][0].replace("5 + max(fuse, walk)", "5"),
+    ]
 }

@@ -2,6 +2,19 @@
 
 from tests.support import edited
 
+WHOLE_TURNS = """
+def winning_turn(state, n):
+    if state.can_score or n == 1:
+        return state.shot()
+    def still_wins(now):
+        return now.winner == state.player or now.winner is None and winning_turn(now, n - 1)
+    for turn in turns(state):
+        end = state.play(turn)
+        if end.moves and not end.can_score and all(still_wins(end.play(reply)) for reply in turns(end)):
+            return turn
+    return ""
+"""
+
 RIGHT = {
     "turns": [
         """
@@ -62,7 +75,8 @@ RIGHT = {
                     break
             known[state] = result
             return result
-        """
+        """,
+        edited("solve", "state.can_score or any(", "any("),
     ],
     "better_plan": ["better_plan = 'Advance'"],
     "winning_turn": [
@@ -128,12 +142,13 @@ WRONG = {
             edited("solve", "    if state not in known:", "    known = {}\n    if True:"),
         ),
         ("keeps looking after a win", edited("solve", "state.can_score or any(", "0 < sum(")),
+        ("keeps looking after a win", edited("solve", "state not in known", "not known.get(state)")),
     ],
     "winning_turn": [
         ("plays a turn that can be answered", "def winning_turn(state, n): return state.shot()"),
         ("plays a turn that can be answered", edited("winning_turn", "all(wins", "any(wins")),
         (
-            "runs out of lines",
+            "runs out of steps",
             """
             def winning_turn(state, n):
                 sign = 1 - 2 * state.player
@@ -145,4 +160,20 @@ WRONG = {
             """,
         ),
     ],
+}
+
+NEAR = {
+    "winning_turn": [
+        "def winning_turn(state, n): return state.shot()",
+        WHOLE_TURNS.replace("or n == 1", "or n != 2"),
+        WHOLE_TURNS,
+        # No lookahead: the safe turn that takes the ball furthest.
+        """
+        def winning_turn(state, n):
+            ends = {way: state.play(way) for way in state.reach().values()}
+            safe = [way for way, end in ends.items() if end.player != state.player and not end.can_score]
+            sign = 2 * state.player - 1
+            return state.shot() or max(safe, key=lambda way: sign * ends[way].ball[1], default="")
+        """,
+    ]
 }

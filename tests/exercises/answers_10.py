@@ -65,6 +65,10 @@ WRONG = {
     ],
     "flat_out": [
         ("loops over the ticks", LOOP),
+        (
+            "loops over the ticks",
+            "def flat_out(v, n): return n and v + 1.2 + flat_out(0.89 * (v + 1.2), n - 1)",
+        ),
         ("applies friction before moving", LOOP.replace("x += vx\n", "x += 0.89 * vx\n")),
         ("leaves the push out of the first step", edited("flat_out", "vx + PUSH", "vx")),
         ("ignores the speed", edited("flat_out", "vx + PUSH", "PUSH")),
@@ -83,7 +87,19 @@ WRONG = {
         ("charges when nothing happened", edited("penalty", "< before.mode", "< 2")),
     ],
     "speedrun": [
-        ("runs out of lines", edited("speedrun", "0.8 * len", "len", "if key in closed", "if False")),
+        ("runs out of steps", edited("speedrun", "0.8 * len", "len", "if key in closed", "if False")),
+        ("runs out of steps", edited("speedrun", " + lateness(child.x, child.vx)", "")),
         ("does not reach the exit unhurt", "def speedrun(start): return [18] * 99"),
     ],
+}
+
+NEAR = {
+    "speedrun": [
+        edited("speedrun", "// 4", "// 16"),
+        edited("speedrun", "0.8 *", "0 *"),
+        edited("speedrun", "0.8 *", "0.1 *"),
+        edited("speedrun", "// 4", "// 10"),
+        edited("speedrun", "0.8 *", "1 *"),
+        edited("speedrun", "0.8 *", "0.9 *", "if key in closed", "if False"),
+    ]
 }

@@ -93,5 +93,16 @@ WRONG = {
         ("is outplayed", "def football_agent(state): return state.moves[0]"),
         ("forfeits games", "def football_agent(state): return 0"),
         ("forfeits games", "def football_agent(state):\n    while True: pass"),
+        ("forfeits games", "def football_agent(state):\n    while True: state.can_score"),
     ],
+}
+
+(BOUNCER,) = RIGHT["football_agent"]
+NEAR = {
+    "football_agent": [
+        BOUNCER.replace("not in seen", "not in seen and len(seen) < 3"),
+        BOUNCER.replace("not in seen", "not in seen and len(seen) < 5"),
+        BOUNCER.replace("not in seen", "not in seen and len(seen) < 8"),
+        BOUNCER.replace(" and not then.can_score", ""),
+    ]
 }
