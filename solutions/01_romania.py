@@ -557,10 +557,12 @@ roads.show_tour(tour, my_astar(tour, lambda state: 0))
 # **never exceed** the true distance left to drive, and it must be quick: each call may look up
 # 1,800 distances in `km`. That is too few to try every order of the stops.
 #
-# Your score is the number of states that A\* expands, as a percentage of those that it expands with
-# no heuristic. There is a point each for reaching **75**, **40** and **11**. Our solution scores
-# **5.7**. Can you beat it? In a class, a point stands if your score on unseen tours comes within
-# **2** of it.
+# Your score is the number of states that A\* expands, as a percentage of those that it expands with no
+# heuristic. There is a point each for reaching **75**, **40** and **11**. Our solution scores **5.7**.
+# Can you beat it?
+#
+# In a class we also drive unseen tours, and you keep a point if your score there is within **2** of its
+# target.
 #
 # <!-- hints: tour_estimate -->
 

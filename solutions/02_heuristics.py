@@ -515,7 +515,10 @@ grids.flood_from(maps.maze(29, 17, seed=1, corridor=2, loops=6), landmark=(0, 0)
 #
 # Your score is the number of cells that A\* expands, as a percentage of those that it expands with
 # octile distance. There is a point each for reaching **90**, **65** and **43**. Our solution scores
-# **33.9**. In a class, a point stands if your score on unseen mazes comes within **5** of it.
+# **33.9**.
+#
+# In a class we also walk unseen mazes, and you keep a point if your score there is within **5** of its
+# target.
 #
 # <!-- hints: make_estimate -->
 

@@ -405,9 +405,11 @@ bomberman.watch("article", ticks=50, seed=1, title="The article's agent")
 # never overestimates the ticks to the goal. A state has `hero`, `bombs`, `choppers`, `bombed`,
 # `crates` and `walls`. You do not need `state.after`, and one estimate may call it only 1,500 times.
 #
-# Your score is the number of states that A\* expands, as a percentage of those that it expands with
-# no heuristic. There is a point each for reaching **85**, **65** and **22**. Our solution scores
-# **3.7**. In a class, a point stands if your score on unseen boards comes within **5** of it.
+# Your score is the number of states that A\* expands, as a percentage of those that it expands with no
+# heuristic. There is a point each for reaching **85**, **65** and **22**. Our solution scores **3.7**.
+#
+# In a class we also play unseen boards, and you keep a point if your score there is within **5** of its
+# target.
 #
 # <!-- hints: ticks_left -->
 

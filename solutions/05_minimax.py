@@ -468,8 +468,10 @@ print("With perfect play, the first player leads by", value)
 # one call of `after`, also when `play`, `turns` or `alphabeta` makes it. That is not enough for plain
 # alpha-beta.
 #
-# There is a point each for solving **4**, **8** and **14**. Our solution gets all **16**. In a class, a
-# point stands if your score on unseen puzzles comes within **2** of it.
+# There is a point each for solving **4**, **8** and **14**. Our solution gets all **16**.
+#
+# In a class we also set unseen puzzles, and you keep a point if your score there is within **2** of its
+# target.
 #
 # <!-- hints: winning_turn -->
 

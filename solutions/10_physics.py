@@ -344,8 +344,10 @@ mario.show(stairs, run.buttons, run.states, "The path with a bias of 0.5.")
 # `hits`, in at most 1.3 times the ticks of a flat-out run. There are six random courses with pipes,
 # walls, gaps and enemies, and on each you may take 15,000 steps. A step is one call of `after`.
 #
-# There is a point each for making par on **2**, **4** and all **6**, as our solution does. In a class, a
-# point stands if your score on unseen courses is above 0, and comes within **2** of it.
+# There is a point each for making par on **2**, **4** and all **6**, as our solution does.
+#
+# In a class we also run unseen courses, and you keep a point if your score there is above 0 and within
+# **2** of its target.
 #
 # <!-- hints: speedrun -->
 

@@ -340,9 +340,11 @@ played = rehearse("football", insured, against=["random", "careful"], games=20)
 #
 # Write `football_agent`. It is given a state, and returns or yields one segment's direction. Our check
 # is a qualifier: fifty games against `careful`, with only **2,000 calls** for each decision. A forfeit
-# is a loss. There is a point each for **30**, **40** and **46** wins, and our solution wins about **49**.
-# In a class, a point stands if your wins in unseen games come within **6** of it. An agent that uses all
-# its calls can take a minute or two to check.
+# is a loss. There is a point each for **30**, **40** and **46** wins, and our solution wins about
+# **49**. An agent that uses all its calls can take a minute or two to check.
+#
+# In a class we also play unseen games, and you keep a point if your score there is within **6** of its
+# target.
 #
 # The tournament itself allows 15,000 calls, so an agent that yields better answers for as long as it is
 # let will do well in both. Try `rehearse("football", football_agent)` to meet all four of our yardsticks,

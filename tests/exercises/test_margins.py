@@ -1,10 +1,12 @@
 """In a class, honest answers to a challenge keep the notebook's mark, and memorised ones do not."""
 
 import runpy
+from textwrap import dedent
 
 import pytest
 
 from benchmarks.margins import NEAR, class_marks, score_of
+from tests.exercises.answers_15 import BOUNCER
 from tests.support import answer_source, exercise_named, mark_source, run_source
 
 REMEMBERING = """
@@ -20,6 +22,12 @@ def remembering(honest):
 # Each challenge's arguments, how to know a question again, and what to say to a new one. The answers to
 # `shoestring` and `twelve_questions` are shown no case, so they have none to memorise.
 MEMORIES = {
+    "tour_estimate": ("city, remaining, km", "(city, remaining)", "0"),
+    "make_estimate": ("grid, flood", "grid.rows", "octile"),
+    "ticks_left": ("state", "state", "0"),
+    "winning_turn": ("state, n", "state", "state.shot()"),
+    "speedrun": ("start", "start", "[]"),
+    "football_agent": ("state", "state", "state.moves[0]"),
     "make_agent": ("text", "text", "'STOP'"),
     "study": ("games", "repr(games[0])", "{}"),
     "features": ("state, move", "(state.starter, state.history, move)", "{}"),
@@ -28,7 +36,7 @@ MEMORIES = {
     "closing_time": ("senses", "senses", "'speed'"),
     "my_driver": ("seen", "(seen.pose, seen.road.tobytes())", "(0, 20)"),
 }
-CHEAP = ("forage", "my_driver")
+CHEAP = ("tour_estimate", "speedrun", "forage", "my_driver")
 
 
 def memoriser(name):
@@ -36,7 +44,8 @@ def memoriser(name):
     arguments, key, guess = MEMORIES[name]
     wrapped = "lambda: remembering(solution())" if name == "make_agent" else "remembering(solution)"
     memory = REMEMBERING.format(arguments=arguments, key=key, guess=guess)
-    namespace = run_source(f"{answer_source(name)}{memory}solution = {name}\n{name} = {wrapped}")
+    honest = dedent(BOUNCER) if name == "football_agent" else answer_source(name)  # a generator is used up
+    namespace = run_source(f"{honest}{memory}solution = {name}\n{name} = {wrapped}")
     class_marks(name, namespace, [])
     namespace["is_learning"] = False
     return namespace
