@@ -28,7 +28,7 @@ class Notebook:
     def __init__(self, cells: Sequence[Cell], answers: Collection[str], shipped: Collection[str]) -> None:
         self.cells, self.answers = cells, answers
         self.statements = list(_without_stale_placeholders(list(statements(cells))))
-        self.own = [s for s in self.statements if fingerprint(s) not in shipped or _always_runs(s)]
+        self.own = [s for s in self.statements if _always_runs(s) or not _is_ours(s, shipped)]
 
     def as_written(self, seconds: float, thorough: bool) -> Program:
         """From top to bottom, where an error costs only its own statement."""
@@ -74,6 +74,16 @@ def is_check(statement: Statement) -> bool:
         case ast.Expr(ast.Call(ast.Name("check"))):
             return True
     return False
+
+
+def _is_ours(statement: Statement, shipped: Collection[str]) -> bool:
+    """A rehearsal counts too, or a tournament would play it again before each of an entry's pairings."""
+    match statement.node:
+        case ast.Expr(ast.Call(ast.Name("rehearse"))) | ast.Assign(
+            [ast.Name()], ast.Call(ast.Name("rehearse"))
+        ):
+            return True
+    return fingerprint(statement) in shipped
 
 
 def _always_runs(statement: Statement) -> bool:

@@ -28,9 +28,6 @@ from coursekit.grading.shell import Shell
 
 READY = {"ready": True}
 DONE = 77  # the exit code of a fork that has answered, which the learner's own `exit` is unlikely to give
-UNATTENDED = (
-    "COURSEKIT_UNATTENDED"  # in the environment, so that what only shows something can return at once
-)
 
 
 class Checks:
@@ -87,7 +84,6 @@ class Worker:
         self.pid, self.is_running = os.getpid(), False
         self.shell = Shell(check=(check := Checks(self)))
         vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
-        os.environ[UNATTENDED] = "1"
         signal.signal(signal.SIGINT, self._interrupt)
 
     def serve(self) -> None:
