@@ -14,7 +14,7 @@ from IPython.display import DisplayHandle, display
 
 import coursekit
 from coursekit.core.errors import InputError, unknown
-from coursekit.course import keeping
+from coursekit.course import keeping, kept
 from coursekit.course.folder import Course, Lesson
 from coursekit.course.progress import Progress
 from coursekit.grading import feedback
@@ -125,12 +125,12 @@ class Checker:
         history = sorted(
             cells, key=lambda cell: cell.strip() not in _failed_cells
         )  # the latest sound one is last
-        kept = self.progress().entry(self.lesson, exercise.name)
+        earlier = self.progress().entry(self.lesson, exercise.name)
         with suppress(Exception), _notice_if_slow(f"Keeping {exercise.name}…"):
             source = keeping.source_of(
                 exercise.name, answer, home, history, exercise.uses if mark.lent else ()
             )
-            if (kept and kept.source == source) or _marked(exercise, source).status == "passed":
+            if (earlier and earlier.source == source) or _marked(exercise, source).status == "passed":
                 return source
         _aside(
             f"This `{exercise.name}` depends on more than could be kept, so only this kernel will have it."
@@ -155,13 +155,8 @@ class Checker:
             return None
         try:
             # A source without the header was not tried when it was kept, and may lack part of a table.
-            if (
-                entry.source.startswith(keeping.HEADER)
-                or "error" not in _marked(exercise, entry.source).faults
-            ):
-                return getattr(
-                    keeping.load(exercise.name, entry.source, self._pieces(exercise)), exercise.name
-                )
+            if entry.source.startswith(kept.HEADER) or "error" not in _marked(exercise, entry.source).faults:
+                return kept.load(exercise.name, entry.source, self._pieces(exercise))[exercise.name]
             problem = "it raises an exception"
         except Exception as error:
             problem = str(error)
@@ -180,7 +175,7 @@ def _note_failure(result: Any) -> None:
 
 
 def _marked(exercise: Exercise, source: str) -> Mark:
-    namespace = vars(keeping.load(exercise.name, source, exercise.uses))
+    namespace = kept.load(exercise.name, source, exercise.uses)
     return mark_here(exercise, namespace[exercise.name], namespace)
 
 

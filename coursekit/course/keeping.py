@@ -1,173 +1,192 @@
 """Writing a passing answer down as Python source, with all that it uses as it is at this moment.
 
-Functions and classes are copied as they were typed. Data is written by value, so no training runs again.
-This is only a best attempt: the caller loads the source back and marks it before keeping it.
+Functions and data are written by value, so loading runs no training and writes no file. This is only a best
+attempt: the caller loads the source back and marks it before keeping it.
 """
 
 import ast
 import inspect
-import linecache
 import math
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from pkgutil import resolve_name
-from types import ModuleType
+from collections.abc import Callable, Collection, Iterable, Sequence
+from enum import Enum
+from functools import lru_cache
+from itertools import count
+from types import FunctionType, ModuleType
 from typing import Any
 
-from coursekit.grading.cells import Cell, Statement, statements
+from coursekit.course import kept
+from coursekit.course.typed import Typed, Unwritable
 from coursekit.grading.guard import is_learners
-from coursekit.grading.host import home_of
+from coursekit.grading.names import names_in, names_of, parts_of
 
 MAX_CHARACTERS = 5_000_000
-HEADER = "# Kept because it passed.\n"
-HELPERS = f"from {__name__} import rebuild as _rebuild, resolve_name as _find"
 
-__all__ = ["HEADER", "Unwritable", "load", "rebuild", "resolve_name", "source_of"]
+Home = dict[str, Any]  # the globals of the notebook, or of a module of the learner's
 
 
-class Unwritable(Exception):
-    pass
-
-
-def source_of(
-    name: str, answer: Any, home: Mapping[str, Any], history: Sequence[str], lent: Collection[str]
-) -> str:
+def source_of(name: str, answer: Any, home: Home, history: Sequence[str], lent: Collection[str]) -> str:
     """`history` is the cells that the kernel has run. The names in `lent` are left for the loader to give."""
-    writer = _Writer(history, lent)
+    writer = _Writer(Typed(history), home, lent)
     writer.define(name, answer, home)
-    return HEADER + "\n\n".join([*writer.futures(), HELPERS, *writer.parts]) + "\n"
-
-
-def load(name: str, source: str, pieces: Mapping[str, Any]) -> ModuleType:
-    module, file = ModuleType(f"your_{name}"), f"<your {name}>"
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
-    vars(module).update(pieces)
-    exec(compile(source, file, "exec"), vars(module))
-    return module
-
-
-def rebuild(make: Any, arguments: Any, state: Any = None, items: Any = None, pairs: Any = None) -> Any:
-    """An object, from the parts that its `__reduce_ex__` gave. Kept answers call this, so it must stay."""
-    thing = make(*arguments)
-    if state is not None and hasattr(thing, "__setstate__"):
-        thing.__setstate__(state)
-    elif state is not None:
-        for fields in state if isinstance(state, tuple) else [state]:  # a pair, if it has slots
-            for field, value in (fields or {}).items():
-                object.__setattr__(thing, field, value)
-    for item in items or ():
-        thing.append(item)
-    for key, value in pairs or ():
-        thing[key] = value
-    return thing
+    writer.finish()
+    return "\n".join([kept.HEADER, f"import {kept.__name__} as _kept", *writer.lines]) + "\n"
 
 
 class _Writer:
-    def __init__(self, history: Sequence[str], lent: Collection[str]) -> None:
-        self.history, self.seen, self.parts, self.size = history, set(lent), list[str](), 0
+    """Each function, class and module gets a variable at once, and is filled in later, as they form loops."""
 
-    def futures(self) -> list[str]:
-        future = "from __future__ import annotations"
-        return [future] * any(future in cell for cell in self.history)
+    def __init__(self, typed: Typed, home: Home, lent: Collection[str]) -> None:
+        self.typed, self.home, self.lines, self.size = typed, home, list[str](), 0
+        self.defined = {(id(home), name) for name in lent}
+        self.variables: dict[int, tuple[str, Any]] = {id(home): ("globals()", home)}
+        self.numbers, self.later = count(), list[Callable[[], None]]()
 
-    def define(self, name: str, value: Any, home: Mapping[str, Any]) -> None:
-        if name in self.seen:
+    def finish(self) -> None:
+        while self.later:
+            self.later.pop(0)()
+
+    def define(self, name: str, value: Any, home: Home) -> None:
+        if (id(home), name) in self.defined:
             return
-        self.seen.add(name)
-        latest = next(self._binders(name), None)
-        if typed := _typed(value, name) or (latest if latest and _is_named_by(latest, value) else None):
-            self._copy(typed, home_of(value) or home)
-            return
+        self.defined.add((id(home), name))
         try:
-            self.parts.append(f"{name} = {self._expression(value, home)}")
+            self.lines.append(f"{self._home(home)}[{name!r}] = {self._expression(value)}")
         except (Unwritable, RecursionError):
-            if latest is None or self.size > MAX_CHARACTERS:
+            if home is not self.home or self.size > MAX_CHARACTERS:
                 raise Unwritable from None
-            self._copy(latest, home)
+            self._copy(self.typed.decorated(name), home)
 
-    def _binders(self, name: str) -> Iterator[Statement]:
-        for source in reversed(self.history):
-            if name in source:
-                yield from (
-                    s for s in reversed(list(statements([Cell("", source)]))) if name in s.names.binds
-                )
-
-    def _copy(self, statement: Statement, home: Mapping[str, Any]) -> None:
-        """What a function's body reads may come after it, since the two may name each other."""
-        is_definition = isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
-        reads = sorted(statement.names.reads & home.keys())
-        for name in sorted(set(_read_at_once(statement.node)) & home.keys()) if is_definition else reads:
-            self.define(name, home[name], home)
-        self.parts.append(statement.source)
-        for name in reads:
+    def _define_all(self, names: Iterable[str], home: Home) -> None:
+        for name in sorted(home.keys() & set(names) - set(dir(ModuleType("")))):  # each has its own __name__
             self.define(name, home[name], home)
 
-    def _expression(self, value: Any, home: Mapping[str, Any]) -> str:
-        def listed(items: Iterable[Any]) -> str:
-            return "".join(f"{self._expression(item, home)}, " for item in items)
+    def _copy(self, node: ast.stmt, home: Home) -> None:
+        """A definition as it was typed. Its decorators must work by then, but its body need not."""
+        self._define_all(_read_at_once(node), home)
+        self.finish()
+        self.lines.append(f"_kept.run({self.typed.text(node)!r}, {self._home(home)})")
+        self.later.append(lambda: self._link(names_in(node).reads, _attributes(node), home))
 
+    def _link(self, reads: Collection[str], attributes: Collection[str], home: Home) -> None:
+        self._define_all(reads, home)
+        for name in sorted(home.keys() & set(reads)):
+            self._open(home[name], attributes)
+
+    def _open(self, module: Any, attributes: Collection[str]) -> None:
+        """Keep what the code names in a module: a part of a package, or anything of the learner's own."""
+        if not isinstance(module, ModuleType):
+            return
+        if _is_own(module):
+            self._define_all(attributes, vars(module))
+        for part in sorted(f"{module.__name__}.{name}" for name in attributes):
+            if part in sys.modules:
+                self.lines.append(self._expression(sys.modules[part]))
+                self._open(sys.modules[part], attributes)
+
+    def _variable(self, thing: Any, expression: str) -> str:
+        name = f"_kept_{next(self.numbers)}"
+        self.variables[id(thing)] = name, thing
+        self.lines.append(f"{name} = {expression}")
+        return name
+
+    def _home(self, home: Home) -> str:
+        if id(home) not in self.variables:
+            self._variable(home, f"vars(_kept.module({str(home.get('__name__'))!r}))")
+        return self.variables[id(home)][0]
+
+    def _expression(self, value: Any) -> str:
         kind = type(value)
         self.size += 4 + (len(value) * 3 if kind in (str, bytes) else 4)
         if self.size > MAX_CHARACTERS:
             raise Unwritable
+        if id(value) in self.variables:
+            return self.variables[id(value)][0]
         if value is None or kind in (bool, int, str, bytes, float):
             return f"float('{value}')" if kind is float and not math.isfinite(value) else repr(value)
         if kind in (list, tuple):
-            return f"[{listed(value)}]" if kind is list else f"({listed(value)})"
+            return f"[{self._listed(value)}]" if kind is list else f"({self._listed(value)})"
         if kind is dict:
-            pairs = (f"{self._expression(k, home)}: {self._expression(v, home)}" for k, v in value.items())
-            return f"{{{', '.join(pairs)}}}"
-        return self._by_name(value, home) or f"_rebuild({listed(_reduced(value))})"
+            return (
+                "{"
+                + ", ".join(f"{self._expression(k)}: {self._expression(v)}" for k, v in value.items())
+                + "}"
+            )
+        return self._code(value) or f"_kept.rebuild({self._listed(_reduced(value))})"
 
-    def _by_name(self, value: Any, home: Mapping[str, Any]) -> str | None:
+    def _listed(self, items: Iterable[Any]) -> str:
+        return "".join(f"{self._expression(item)}, " for item in items)
+
+    def _code(self, value: Any) -> str | None:
+        """The learner's modules, functions and classes are written out. Others are found by name."""
         if isinstance(value, ModuleType):
-            return f"_find({value.__name__ + ':'!r})"
+            own = _is_own(value) and f"_kept.module_of({self._home(vars(value))})"
+            return own or f"_kept.resolve_name({value.__name__ + ':'!r})"
+        if isinstance(value, FunctionType) and is_learners(value.__code__.co_filename):
+            return self._function(value)
         if not isinstance(name := getattr(value, "__qualname__", None), str) or inspect.ismethod(value):
             return None
         module = sys.modules.get(getattr(value, "__module__", None) or "")
-        if module and getattr(module, "__spec__", None) and getattr(module, name, None) is value:
-            return f"_find('{module.__name__}:{name}')"
-        if (home := home_of(value) or home).get(name) is value:
-            self.define(name, value, home)
-            return name
-        return None
+        if module and not _is_own(module) and getattr(module, name, None) is value:
+            return f"_kept.resolve_name('{module.__name__}:{name}')"
+        if type(value) is type(lru_cache(int)):
+            size = value.cache_parameters()["maxsize"]
+            return f"_kept.resolve_name('functools:lru_cache')({size})({self._expression(value.__wrapped__)})"
+        return self._class(value, vars(module) if module else self.home) if isinstance(value, type) else None
+
+    def _function(self, function: FunctionType) -> str:
+        code, home = function.__code__, function.__globals__
+        text = self.typed.text(self.typed.function(code))
+        variable = self._variable(
+            function, f"_kept.function({text!r}, {code.co_freevars!r}, {self._home(home)})"
+        )
+
+        def fill() -> None:
+            cells = [cell.cell_contents for cell in function.__closure__ or ()]
+            parts = cells, function.__defaults__, function.__kwdefaults__, vars(function)
+            self.lines.append(f"_kept.fill({variable}, {self._listed(parts)})")
+            self._link(
+                names_of(code).reads, {name for part in parts_of(code) for name in part.co_names}, home
+            )
+
+        self.later.append(fill)
+        return variable
+
+    def _class(self, kind: type, home: Home) -> str:
+        self.defined.add((id(home), kind.__name__))
+        self.variables[id(kind)] = f"{self._home(home)}[{kind.__name__!r}]", kind
+        if hasattr(kind, "_fields") and kind.__bases__ == (tuple,) and not self.typed.has_class(kind):
+            made = f"_kept.resolve_name('collections:namedtuple')({kind.__name__!r}, {kind._fields!r})"
+            self.lines.append(f"{self.variables[id(kind)][0]} = {made}")
+        else:
+            self._copy(self.typed.class_of(kind), home)
+            self.later.append(lambda: self._shared_data(kind))
+        return self.variables[id(kind)][0]
+
+    def _shared_data(self, kind: type) -> None:
+        for name, value in vars(kind).items() if not issubclass(kind, Enum) else ():
+            if not (name.startswith("_") or callable(value) or hasattr(value, "__get__")):
+                self.lines.append(f"{self.variables[id(kind)][0]}.{name} = {self._expression(value)}")
+
+
+def _is_own(module: ModuleType) -> bool:
+    file = getattr(module, "__file__", None)
+    return module.__name__ == "__main__" or (is_learners(file) if file else module.__spec__ is None)
 
 
 def _reduced(value: Any) -> list[Any]:
     try:
         make, arguments, *rest = value.__reduce_ex__(4)
-    except Exception as error:  # a lambda, an open file and the like
+    except Exception as error:  # a lock, an open file and the like
         raise Unwritable from error
     return [make, arguments, *rest[:1], *(items and list(items) for items in rest[1:3])]
 
 
-def _typed(value: Any, name: str) -> Statement | None:
-    """The very `def` that made this function, whatever has been typed or has failed since."""
-    function = inspect.unwrap(value) if callable(value) else None
-    if not (inspect.isfunction(function) and function.__qualname__ == name):
-        return None
-    code = function.__code__
-    lines = linecache.getlines(code.co_filename) if is_learners(code.co_filename) else []
-    found = (s for s in statements([Cell("", "".join(lines))]) if s.line == code.co_firstlineno)
-    return next((s for s in found if isinstance(s.node, ast.FunctionDef)), None)
+def _attributes(node: ast.AST) -> set[str]:
+    return {part.attr for part in ast.walk(node) if isinstance(part, ast.Attribute)}
 
 
-def _is_named_by(statement: Statement, value: Any) -> bool:
-    """Whether it is an import, a class or a decorated function, which are best written as they were."""
-    match statement.node:
-        case ast.Import() | ast.ImportFrom():
-            return callable(value) or isinstance(value, ModuleType)
-        case ast.ClassDef():
-            return isinstance(value, type)
-        case ast.FunctionDef(decorator_list=[_, *_]):
-            return True
-    return False
-
-
-def _read_at_once(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.Name):
-        yield node.id
-    for child in ast.iter_child_nodes(node):
-        if not (isinstance(node, ast.FunctionDef) and child in node.body):
-            yield from _read_at_once(child)
+def _read_at_once(node: ast.AST) -> set[str]:
+    inside = node.body if isinstance(node, ast.FunctionDef) else []
+    children = (child for child in ast.iter_child_nodes(node) if child not in inside)
+    return {node.id} if isinstance(node, ast.Name) else set().union(*map(_read_at_once, children))

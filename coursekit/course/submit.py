@@ -5,6 +5,7 @@ import contextlib
 import glob
 import io
 import os
+import re
 import tempfile
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -21,7 +22,7 @@ from coursekit.grading.earlier import bundled
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark
 from coursekit.grading.mirror import Files
-from coursekit.grading.program import Notebook
+from coursekit.grading.program import Notebook, binds_unseen
 from coursekit.grading.shipped import shipped_with
 from coursekit.grading.tournament.contests import CONTESTS, Contest
 from coursekit.grading.tournament.entries import LESSON_NAME
@@ -50,7 +51,8 @@ def submit(
     course, out = course or Course.around(notebook.parent), Path(out or notebook.with_suffix(".zip"))
     if out.suffix.lower() != ".zip":
         raise InputError(f"{out}: the name of a submission ends in .zip.")
-    contests = [contest for contest in CONTESTS.values() if started(cells).intersection(contest.roles)]
+    written = _written(cells, notebook.parent)
+    contests = [contest for contest in CONTESTS.values() if written.intersection(contest.roles)]
     lesson = lesson or lesson_named(cells) or (LESSON_NAME if contests else None)
     chosen = course.lesson(lesson) if lesson else which_lesson(notebook, cells, course)
     wanted = {notebook, *_files_in(_included(Path(path), notebook.parent) for path in include)}
@@ -58,7 +60,7 @@ def submit(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         in_place = replace(Files.around(notebook.parent, cells), journal=Path(scratch, "opened"))
         for contest in contests:
-            _play_briefly(contest, cells, in_place)
+            _play_briefly(contest, written, cells, in_place)
         # A line that only shows a file, such as a diary, is no reason to hand that in.
         code = [s.node for s in Notebook(cells, (), shipped_with(chosen.file("exercises"))).own]
         named = _named_files([n for n in code if contests or not isinstance(n, ast.Expr)], notebook.parent)
@@ -74,6 +76,12 @@ def submit(
             _require_nothing_lost(notebook, marks, at_home)
     write_bytes(out, content)
     return Packed(out, sorted(path.relative_to(_top(files)).as_posix() for path in files), marks)
+
+
+def _written(cells: Sequence[Cell], folder: Path) -> set[str]:
+    """The names that the notebook defines, itself or by running a script."""
+    scripts = _named_files((s.node for s in statements(cells) if binds_unseen(s)), folder)
+    return started([*cells, *(cell for file in scripts if file.suffix == ".py" for cell in read_cells(file))])
 
 
 def _included(typed: Path, folder: Path) -> Path:
@@ -102,11 +110,9 @@ def _packed(
         packed, work = Path(scratch, "packed.zip"), Path(scratch, "work")
         write_bytes(packed, content)
         with zipfile.ZipFile(packed) as archive:  # within the grader's limits?
-            Unpacker(work).unpack(list_uploads(packed), archive)
+            Unpacker(work).unpack(list_uploads(packed), archive, depth=1)
         copy = notebook.relative_to(_top(files))
-        unpacked = Files(
-            work.resolve(), copy.parent, keep=Files.around(notebook.parent, read_cells(notebook)).keep
-        )
+        unpacked = Files(work.resolve(), copy.parent, keep=course.root, blind=notebook.parent)
         return content, check_notebook(work / copy, lesson.number, course, files=unpacked)
 
 
@@ -117,10 +123,10 @@ def _opened(files: Files) -> set[Path]:
     return {path for path in paths if path.is_file() and not _is_litter(path, files.root)}
 
 
-def _play_briefly(contest: Contest, cells: Sequence[Cell], files: Files) -> None:
+def _play_briefly(contest: Contest, written: set[str], cells: Sequence[Cell], files: Files) -> None:
     lessons = bundled(bundled_root() / "exercises" / f"{LESSON_NAME}.py")
-    contest, roles = replace(contest, ticks=TRIAL_TICKS, games=len(contest.roles)), started(cells)
-    filled = [role for role in contest.roles if role in roles]
+    contest = replace(contest, ticks=TRIAL_TICKS, games=len(contest.roles))
+    filled = [role for role in contest.roles if role in written]
     exercises = prepared(contest.game, lessons, Isolation())
     with entered(contest, filled, cells, exercises, files, Isolation()) as entry:
         benches = [entry, ours(contest, contest.yardsticks[0])][: len(contest.roles)]
@@ -131,7 +137,7 @@ def _require_nothing_lost(notebook: Path, packed: Sequence[Mark], at_home: Seque
     if lost := [a.exercise.name for a, b in zip(packed, at_home, strict=True) if a.score < b.score]:
         raise InputError(
             f"{notebook}: {', '.join(lost)} would lose marks, for want of a file that was not packed. "
-            "Keep the file beside the notebook, and name it with --include."
+            "Keep the file beside the notebook, open it by a relative path, and name it with --include."
         )
 
 
@@ -159,6 +165,11 @@ def _possible_paths(root: ast.AST) -> Iterator[str]:
         match node:
             case ast.Constant(str(text)) if text.strip("./\\"):
                 yield glob.escape(text)
+                yield from (
+                    glob.escape(word) for word in text.split()[:9] if word.endswith(".py")
+                )  # for %run
+                if re.fullmatch(r"\w[\w/-]*(%\d*[ds]|\{\w*\})[\w-]*\.\w+", text):
+                    yield re.sub(r"%\d*[ds]|\{\w*\}", "*", text)
             case ast.JoinedStr([ast.Constant(), *_, ast.Constant(str(end))] as parts) if "." in end.rstrip(
                 "."
             ):

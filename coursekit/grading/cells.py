@@ -20,9 +20,14 @@ MAX_CODE_CHARACTERS = 1_000_000
 MAX_MAGICS = 50  # in one cell. IPython reads the whole cell again for each
 
 # These magics only run the code that follows them, so that code is taken a statement at a time.
-TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^([ \t]*)%time[ \t]+", re.MULTILINE)
+TRANSPARENT_MAGIC = re.compile(
+    r"\A\s*%%(?:(?:time|prun)\b.*|capture(?: +--\S+)* *$)|^([ \t]*)%time[ \t]+", re.MULTILINE
+)
 AUTOMAGIC = re.compile(r"\A\s*(?=(?:run|cd|time|env) +[^\n]+\s*\Z)")  # alone in a cell, these need no %
 HEADLINE = re.compile(r".*\((\w+)\): (\d{1,6}(?:\.\d+)?) / [\d.]+$", re.MULTILINE)  # of a check's output
+# As jupytext writes them. Shell commands stay comments, since they may really be comments.
+COMMENTED_MAGIC = re.compile(r"^([ \t]*)# (?=(?:\w+ *= *)?%(?:run|time|timeit|prun|cd|env) )", re.MULTILINE)
+CHECK_CALL = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\w+)["'],\s*(\w*)""", re.MULTILINE)
 SETUP_CALL = re.compile(r"""^[^#\n]*\blesson\( *["']?(\d\d?)["']? *\)""", re.MULTILINE)
 SCRIPT_BREAK = re.compile(r"# ?%%|# In\[|(?:async +)?def |class |@")
 
@@ -90,6 +95,11 @@ def started(cells: Sequence[Cell]) -> set[str]:
     return {name for s in statements(cells) if not s.is_placeholder for name in s.names.binds}
 
 
+def checked(cells: Sequence[Cell]) -> set[str]:
+    """The exercises for which `check` is given something other than the answer's own name."""
+    return {name for cell in cells for name, given in CHECK_CALL.findall(cell.source) if given != name}
+
+
 def numbered(sources: Sequence[str]) -> list[Cell]:
     texts = (re.sub(r"\r\n?", "\n", source) for source in sources)
     return [Cell(f"code cell {number}", text) for number, text in enumerate(texts, start=1)]
@@ -97,6 +107,8 @@ def numbered(sources: Sequence[str]) -> list[Cell]:
 
 def script_cells(source: str) -> list[Cell]:
     """One cell, unless the script is broken. Then it is cut up, so that the sound parts still count."""
+    if re.search(r"^# (%%|jupyter:)", source, re.MULTILINE):
+        source = COMMENTED_MAGIC.sub(r"\1", source)
     whole = Cell("script", source)
     if not syntax_error(whole):
         return [whole]
@@ -140,7 +152,7 @@ def _exported_magic(node: ast.stmt) -> str:
         case ast.Expr(
             ast.Call(
                 ast.Attribute(attr="run_cell_magic"),
-                [ast.Constant("time" | "capture"), _, ast.Constant(str(code))],
+                [ast.Constant("time" | "capture"), ast.Constant(""), ast.Constant(str(code))],
             )
         ):
             return code

@@ -1,5 +1,6 @@
 """Why a saved answer is missing, or may have fallen short through no fault of its author's."""
 
+import ast
 import subprocess
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,8 +10,9 @@ from coursekit.grading.cells import Cell, Statement, as_python, mentions_definit
 from coursekit.grading.host import FILE, Reply, fault
 from coursekit.grading.judge import Mark
 from coursekit.grading.loader import Failure
-from coursekit.grading.program import Notebook, behind, binds_unseen, makes_data
+from coursekit.grading.program import Notebook, behind, binds_unseen
 
+ENDLESS = frozenset({"runaway", "timeout", "died"})
 MAX_BROKEN_CELLS = 30  # that are looked at for newer syntax
 
 Failures = Mapping[Statement, Failure]
@@ -45,32 +47,45 @@ def _unreadable_definition(name: str, cells: Sequence[Cell]) -> Reply | None:
     return None
 
 
-def unfinished(failures: Failures, endless: Collection[str]) -> list[Statement]:
+def unfinished(notebook: Notebook, failures: Failures, endless: Collection[Mark]) -> list[Statement]:
     """The statements that were stopped, but for those that were waiting on an answer which never ends."""
-    return [
-        statement
-        for statement, failure in failures.items()
-        if failure.stopped
-        and not any(name in failure.inside or name in statement.names.reads for name in endless)
-    ]
+    wrongs = (result.wrong for mark in endless for result in mark.results if result.wrong)
+    looping = {wrong.frames[-1].function for wrong in wrongs if wrong.fault in ENDLESS and wrong.frames}
+    answers = {mark.exercise.name for mark in endless}
+
+    def was_waiting(statement: Statement) -> bool:
+        if inside := failures[statement].inside:
+            return any(name in inside for name in looping | answers)
+        used = (s for name in statement.names.reads for s in behind(name, notebook.statements))
+        return bool(answers) and any(answers & s.names.binds for s in used)
+
+    return [s for s, failure in failures.items() if failure.stopped and not was_waiting(s)]
 
 
-def doubts(mark: Mark, notebook: Notebook, failures: Failures, endless: Collection[str]) -> Iterator[str]:
+def doubts(mark: Mark, notebook: Notebook, failures: Failures, endless: Collection[Mark]) -> Iterator[str]:
     """Whatever happened here, and might not have happened in the learner's own kernel."""
     if not mark.results:
         return
-    code = (s for s in behind(mark.exercise.name, notebook.statements) if makes_data(s))
-    data = {name for statement in code for name in statement.names.binds}
     for statement, failure in failures.items():
-        lack, names = failure.reply["lack"], statement.names
-        # The kernel may have lacked the file too, so there must be a sign that it matters.
-        if lack and (lack != FILE or "error" in mark.faults or data & (names.binds | names.reads)):
+        if (lack := failure.reply["lack"]) and _might_matter(statement, lack, mark, notebook):
             yield f"{lack}, at {_place(statement)}. {failure.reply['message']}"
-    for statement in unfinished(failures, endless):
+    for statement in unfinished(notebook, failures, endless):
         yield f"The statement at {_place(statement)} was stopped. {failures[statement].reply['message']}"
     for cell in [cell for cell in notebook.cells if syntax_error(cell)][:MAX_BROKEN_CELLS]:
         if feature := _newer_syntax(cell.source):
             yield f"The syntax of {cell.label} is newer than this Python. {feature}"
+
+
+def _might_matter(statement: Statement, lack: str, mark: Mark, notebook: Notebook) -> bool:
+    names, everything = statement.names, notebook.statements
+    if binds_unseen(statement):
+        return True
+    if mark.faults & ENDLESS and isinstance(statement.node, ast.Import | ast.ImportFrom):
+        return any(names.binds & other.names.reads for other in everything)
+    if lack != FILE or names.binds or "error" in mark.faults:
+        return True
+    made = (s.names.binds for s in everything if not isinstance(s.node, ast.Import | ast.ImportFrom))
+    return any(names.reads & binds for binds in made)  # or else it could only have shown the file
 
 
 def _place(statement: Statement) -> str:

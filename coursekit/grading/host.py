@@ -24,6 +24,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from difflib import get_close_matches
 from functools import wraps
 from typing import Any
 
@@ -38,7 +39,8 @@ MAX_PRINTED, MAX_MESSAGE, MAX_FRAMES, CONTEXT_LINES = 1500, 400, 4, 2
 PACKAGE, DISK = "A package is missing here", "The disk was full"
 FILE = "A file, the network or the keyboard is not available here"
 LIMIT = "The grader's machine would not allow something"
-LACKS = (PACKAGE, DISK, LIMIT, FILE)
+NEWER = "A module here may be another version than the learner's"
+LACKS = (PACKAGE, NEWER, DISK, LIMIT, FILE)
 ERRNO_LACKS = dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), DISK) | dict.fromkeys(
     (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EROFS), LIMIT
 )
@@ -131,7 +133,17 @@ def _lack(error: BaseException | None) -> str:
         return DISK if is_full else ERRNO_LACKS.get(error.errno or 0, FILE)
     if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
         return LIMIT
+    if isinstance(error, AttributeError) and _may_be_newer(error.obj, error.name or ""):
+        return NEWER
     return FILE if isinstance(error, EOFError) else ""
+
+
+def _may_be_newer(module: Any, name: str) -> bool:
+    """Whether a later version of someone else's module may have this name, which is no slip for another."""
+    if not inspect.ismodule(module) or module.__name__.startswith(("coursekit", "__main__")):
+        return False
+    is_foreign = not is_learners(getattr(module, "__file__", None) or "<frozen>")
+    return is_foreign and not get_close_matches(name, dir(module), cutoff=0.8)
 
 
 @contextmanager

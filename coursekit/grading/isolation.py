@@ -48,10 +48,8 @@ class Isolation:
         settings |= {"home": files.home.as_posix(), "scratch": str(scratch), "judge": os.getpid()}
         settings["confined"] = self.kind != "none"
         if self.kind == "none":
-            settings |= {
-                "journal": files.journal and str(files.journal),
-                "keep": files.keep and str(files.keep),
-            }
+            more = {"journal": files.journal, "keep": files.keep, "blind": files.blind}
+            settings["paths"] = {name: str(path) for name, path in more.items() if path}
             return [sys.executable, "-P", "-c", PROGRAM, json.dumps(settings)], os.environ | ENVIRONMENT
         cache = kernel_cache().parent
         if os.geteuid() == 0:  # no limit on processes holds for root

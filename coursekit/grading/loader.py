@@ -179,10 +179,10 @@ class _Run:
         self._note(statement, message, allowance)
 
     def _order(self, statement: Statement, needs: str | None) -> dict[str, Any]:
-        cell, file = statement.cell, f"<{statement.cell.label}>"
+        cell, file = statement.cell, f"<ipython-{statement.cell.label}>"  # numba caches only from such a name
         if cell not in self.quoted:
             self.quoted.add(cell)
-            self.warm.send({"quote": [file, cell.first_line, cell.source]})
+            self.warm.send({"cell": [file, cell.first_line, cell.source, cell.turn or len(self.quoted)]})
         return {"run": [file, statement.line, statement.source], "needs": needs}
 
     def _note(self, statement: Statement, message: Any, allowance: Allowance) -> None:

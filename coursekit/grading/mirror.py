@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.core.files import MEGABYTE, kernel_cache
+from coursekit.core.parallel import PACKAGE
 from coursekit.grading.cells import Cell
 
 MAX_ENTRIES, MAX_BYTES, MAX_NOTEBOOK_BYTES = 2000, 200 * MEGABYTE, 5 * MEGABYTE
-BULK = re.compile(r"\..*|venv|site-packages|node_modules")
+BULK = re.compile(r"\.git|\.?venv|site-packages|node_modules")
 LOOKS_UP = re.compile(r"""["' /\\]\.\.["'/\\\n]|\.parents?\b|\bpardir\b|\bdirname\b""")
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Python's audit events that change a file, and how many of their first arguments are paths.
@@ -33,6 +35,7 @@ class Files:
     home: Path = Path()  # the notebook's own folder, within `root`
     journal: Path | None = None  # where unconfined code notes each file that it opens
     keep: Path | None = None  # another folder that unconfined code may not change
+    blind: Path | None = None  # where the originals of `root` are, if they may not even be read
 
     @classmethod
     def around(cls, folder: Path, cells: Sequence[Cell]) -> "Files":
@@ -78,7 +81,9 @@ def mirror(files: Files, target: Path) -> None:
 
 def _listed(folder: Path) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if path.name != "__pycache__")
+        return sorted(
+            (path for path in folder.iterdir() if path.name != "__pycache__"), reverse=True
+        )  # hidden ones last
     except PermissionError:
         return []
 
@@ -88,21 +93,37 @@ def _is_readable(path: Path) -> bool:
 
 
 def protect(files: Files, target: Path, scratch: Path) -> None:
-    """From now on, Python here refuses to change the originals, as it might by a link or a whole path."""
-    free = scratch.resolve(), kernel_cache().resolve().parent
+    """From now on, Python here writes only to temporary files and caches, and never to the originals of these."""
+    import platformdirs
+
+    temporary = Path(tempfile.gettempdir()).resolve()
+    original = files.blind or files.root
+    near = {original, original.parent, files.keep or original} - {*temporary.parents, temporary}
+    ours = scratch, kernel_cache().resolve().parent, Path("/dev"), Path(os.devnull).resolve()
+    caches = platformdirs.user_cache_path().resolve()
+    installed = PACKAGE, Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()
     journal = os.open(files.journal or os.devnull, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
     def refuse(name: Any) -> None:
         path = Path(os.fsdecode(name)).resolve()
-        if any(map(path.is_relative_to, (files.root, files.keep or files.root))) and not any(
-            map(path.is_relative_to, free)
-        ):
+        if not _is_in(path, *ours) and (_is_in(path, original, *near) or not _is_in(path, temporary, caches)):
             raise PermissionError(errno.EACCES, "Marking leaves your own files as they are", name)
 
     def note(name: Any) -> None:
         path = Path(os.path.abspath(os.fsdecode(name)))  # noqa: PTH100 (a link keeps its own name)
-        if path.is_relative_to(target):
+        if _is_in(path, target):
             os.write(journal, os.fsencode(path.relative_to(target)) + b"\0")
+        elif files.blind and _is_in(path, files.blind) and not _is_in(path, *ours, *installed):
+            raise FileNotFoundError(errno.ENOENT, "The grader will not have this whole path", name)
+
+    def chdir(name: Any, move: Any = os.chdir) -> None:
+        path = Path(os.fsdecode(name)).resolve()
+        copy = target / files.home if files.blind else target
+        move(
+            copy / path.relative_to(original)
+            if _is_in(path, original) and not _is_in(path, scratch)
+            else name
+        )
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):
@@ -113,3 +134,8 @@ def protect(files: Files, target: Path, scratch: Path) -> None:
                     refuse(name)
 
     sys.addaudithook(audit)
+    vars(os)["chdir"] = chdir  # so that a shell command, which Python cannot stop, stays in the copy
+
+
+def _is_in(path: Path, *folders: Path) -> bool:
+    return any(map(path.is_relative_to, folders))

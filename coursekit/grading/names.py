@@ -25,20 +25,20 @@ def names_in(node: ast.stmt) -> Names:
 
 def names_of(code: CodeType) -> Names:
     binds, reads = set[str](), set[str]()
-    for part in _parts(code):
+    for part in parts_of(code):
         for step in dis.get_instructions(part) if part.co_names else ():
             if step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
                 reads.add(step.argval)
             elif step.opname == "STORE_GLOBAL" or (step.opname == "STORE_NAME" and part is code):
                 binds.add(step.argval)
     if reads & REFLECTIVE:  # any word in a string may be a name
-        texts = (text for part in _parts(code) for text in part.co_consts if isinstance(text, str))
+        texts = (text for part in parts_of(code) for text in part.co_consts if isinstance(text, str))
         reads.update(word for text in texts for word in re.findall(r"\w+", text))
     return Names(frozenset(binds), frozenset(reads))
 
 
-def _parts(code: CodeType) -> Iterator[CodeType]:
+def parts_of(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _parts(constant)
+            yield from parts_of(constant)

@@ -5,6 +5,7 @@ Only the lesson's own statements are ever left out, while the learner's code nam
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class Notebook:
     def _chosen(self, thorough: bool) -> list[Statement]:
         """The learner's own, and those of the lesson that make, or if `thorough` touch, what they read."""
         touching = defaultdict(list)
-        changeable = {name for s in self.statements if makes_data(s) for name in s.names.binds} - {"check"}
+        changeable = {name for s in self.statements if _makes_data(s) for name in s.names.binds} - {"check"}
         for statement in self.statements:
             touched = statement.names.reads & changeable if thorough else set()
             for name in statement.names.binds | touched:
@@ -92,10 +93,10 @@ def _always_runs(statement: Statement) -> bool:
 
 def binds_unseen(statement: Statement) -> bool:
     """Whether it may define names that are not in its text."""
-    return statement.source.endswith("import *") or "run_line_magic('run'" in statement.source
+    return re.search(r"import \*$|^exec\(|run_line_magic\('run'", statement.source) is not None
 
 
-def makes_data(statement: Statement) -> bool:
+def _makes_data(statement: Statement) -> bool:
     match statement.node:
         case ast.Assign(value=ast.Constant() | ast.Call(ast.Attribute(ast.Name("check"), "mine"))):
             return False

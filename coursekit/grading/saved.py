@@ -13,7 +13,7 @@ from pathlib import Path
 
 from coursekit.core.errors import InputError
 from coursekit.grading.cells import Cell, Statement
-from coursekit.grading.doubts import doubts, explain, unfinished
+from coursekit.grading.doubts import ENDLESS, doubts, explain, unfinished
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.isolation import HOW_TO_GET_IT, Isolation
 from coursekit.grading.judge import PUBLIC_SEED, Mark, Transport, better, confirmed, mark
@@ -50,7 +50,7 @@ class SavedWork:
             exercise.warm_up()
         self._run(quick := self.notebook.as_written(QUICK_SECONDS, thorough=False))
         patient = self.notebook.as_written(PATIENT_SECONDS, thorough=True)
-        slow = unfinished(self.failures, self._endless())
+        slow = unfinished(self.notebook, self.failures, self._endless())
         if self._may_rise() and (slow or patient.blocks != quick.blocks):
             self._run(patient, hopeless=self._stopped() - set(slow))
         if self._may_rise() and self._differs(as_run := self.notebook.as_run(PATIENT_SECONDS), patient):
@@ -62,9 +62,8 @@ class SavedWork:
             map(self._showed_more, self.exercises)
         )
 
-    def _endless(self) -> set[str]:
-        stopped = (name for name, mark in self.best.items() if mark.faults & {"runaway", "timeout"})
-        return {name for name in stopped if not self._showed_more(name)}
+    def _endless(self) -> list[Mark]:
+        return [m for name, m in self.best.items() if m.faults & ENDLESS and not self._showed_more(name)]
 
     def _differs(self, as_run: Program, as_written: Program) -> bool:
         cut_short = any(statement in self.failures for block in as_run.blocks for statement in block[:-1])

@@ -8,10 +8,13 @@ import inspect
 import linecache
 import re
 import sys
-from functools import cache
+import traceback
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from coursekit.grading.guard import is_learners
 
 RECURSION_LIMIT = 3000  # as in a notebook
 INSTALLS = re.compile(r"\b(pip\d?|conda|mamba|apt(-get)?|brew|uv)\b.*\b(install|uninstall|add|remove)\b")
@@ -25,21 +28,32 @@ class Shell:
         self.namespace.update(given)
         self.is_seeded = "numpy" in sys.modules
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        vars(builtins).update(display=print, get_ipython=lambda: _ipython(self.module))
+        self.turn, self.result, self.outputs = 0, None, dict[int, Any]()
+        self.swallowed: list[BaseException] = []  # errors that the statement survived
+        self.ipython = cache(partial(_start_ipython, self))
+        vars(builtins).update(display=self._display, get_ipython=self.ipython, Out=self.outputs)
         vars(builtins).update(exit=sys.exit, quit=sys.exit)
+        sys.meta_path.append(self)
         sys.setrecursionlimit(RECURSION_LIMIT)
 
-    def quote(self, file: str, first_line: int, text: str) -> None:
-        """Let tracebacks quote the learner's lines."""
+    def begin_cell(self, file: str, first_line: int, text: str, turn: int) -> None:
+        """Remember the last cell's output, and let tracebacks quote this one's lines."""
+        if self.result is not None:
+            self.outputs[self.turn] = self.result
+            vars(builtins).update(dict.fromkeys(("_", f"_{self.turn}"), self.result))
+        self.turn, self.result = turn, None
         lines = linecache.getlines(file)
         lines += ["\n"] * (first_line - 1 - len(lines))
         fresh = [line + "\n" for line in text.split("\n")]
         lines[first_line - 1 : first_line - 1 + len(fresh)] = fresh
         linecache.cache[file] = (0, None, lines, file)
-        if file == "<script>":
+        if "script" in file:
             self.namespace.setdefault("__file__", str(Path.cwd() / "script.py"))
 
     def run(self, file: str, line: int, source: str) -> None:
+        self.swallowed.clear()
+        if "IPython" in source:  # whose functions do less without a shell
+            self.ipython()
         tree = ast.increment_lineno(ast.parse(source), line - 1)
         match tree.body:
             case [ast.Expr(value)]:
@@ -47,14 +61,27 @@ class Shell:
             case _:
                 code = compile(tree, file, "exec", self.flags)
         self.flags |= code.co_flags & __future__.annotations.compiler_flag
-        result = eval(code, self.namespace)
+        self.result = eval(code, self.namespace)
         if code.co_flags & inspect.CO_COROUTINE:
             import asyncio
 
-            result = asyncio.run(result)
-        if result is not None:
-            vars(builtins)["_"] = result
+            self.result = asyncio.run(self.result)
         self._seed_numpy(tree.body[0])
+        if self.swallowed:
+            raise self.swallowed[0]
+
+    def find_spec(self, name: str, *_: Any) -> None:
+        """Python asks here last, so the module is missing. A `try` around the import must not hide that."""
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        importer = next((f for f in frames if not f.f_code.co_filename.startswith("<frozen")), None)
+        if importer and is_learners(importer.f_code.co_filename) and name in importer.f_code.co_names:
+            self.swallowed.append(ModuleNotFoundError(f"No module named {name!r}"))
+
+    def _display(self, *things: Any, **options: Any) -> Any:
+        from IPython.display import display
+
+        self.ipython()
+        return display(*things, **options)
 
     def _seed_numpy(self, statement: ast.stmt) -> None:
         """As soon as it is imported, so that training on its global generator marks the same each time."""
@@ -67,14 +94,15 @@ class Shell:
             sys.modules["numpy"].random.seed(0)
 
 
-@cache
-def _ipython(module: ModuleType) -> Any:
+def _start_ipython(shell: Shell) -> Any:
     """Magics are IPython's own. It is slow to start, so it waits until one is used."""
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
     class Unattended(InteractiveShell):
         def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+            if magic_name == "store" and "-r" in line.split():
+                raise FileNotFoundError("what %store kept is on the learner's machine")
             if magic_name not in POINTLESS:
                 return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
@@ -84,7 +112,9 @@ def _ipython(module: ModuleType) -> Any:
 
         def showtraceback(self, *arguments: Any, **options: Any) -> None:
             """%run would print an error and carry on, which would hide a missing package."""
-            raise
+            shell.swallowed += filter(None, [sys.exception()])
 
-    config = Config({"HistoryManager": {"enabled": False}})
-    return Unattended.instance(user_module=module, user_ns=vars(module), config=config)
+    config = Config(
+        {"HistoryManager": {"enabled": False}, "DisplayFormatter": {"active_types": ["text/plain"]}}
+    )
+    return Unattended.instance(user_module=shell.module, user_ns=shell.namespace, config=config)

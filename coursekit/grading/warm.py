@@ -9,6 +9,7 @@ import os
 import shutil
 import signal
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -43,9 +44,8 @@ def _serve(settings: Settings) -> NoReturn:
         exercise.warm_up()
     # Move the pipe away from the standard streams, where the learner's code could disturb it.
     questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    files = Files(
-        Path(settings["files"]), Path(settings["home"]), settings.get("journal"), settings.get("keep")
-    )
+    paths = {name: Path(path) for name, path in settings.get("paths", {}).items()}
+    files = Files(Path(settings["files"]), Path(settings["home"]), **paths)
     _move_in(settings, files, Path(settings["scratch"]).resolve())
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -67,6 +67,7 @@ def _move_in(settings: Settings, files: Files, scratch: Path) -> None:
         mirror(files, copy)
         protect(files, copy, scratch)
     os.environ.update(TMPDIR=str(scratch), IPYTHONDIR=str(scratch / "ipython"))
+    tempfile.tempdir = None
     os.chdir(copy / files.home)
     packages = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
     sys.path.insert(next(packages, len(sys.path)), "")  # for modules beside the notebook, as in a kernel

@@ -2,7 +2,7 @@
 
 Messages are lines of JSON. The judge's orders are:
 
-    quote   a cell's text, for tracebacks
+    cell    the text of the cell that the next statements are in
     run     one statement. The reply is `ran`, or first `checked` for each call of `check` in it
     answer  serve questions about one exercise, until an empty line
     resume  go on from a call of `check`, which returns this mark
@@ -49,6 +49,9 @@ class Checks:
         worker = self._worker
         found = self._mine.get(name, worker.shell.namespace.get(name))
         is_blank = inspect.isfunction(found) and "NotImplementedError" in found.__code__.co_names
+        if name not in self._mine and name in worker.exercises and found is not None and worker.can_pause:
+            self(name, found)  # it counts only if it passes
+            return self._mine[name]
         if found is not None and (name in self._mine or not is_blank):
             return found
         if name in worker.exercises:
@@ -91,9 +94,13 @@ class Worker:
         with same_luck():
             self._obey({})
 
+    @property
+    def can_pause(self) -> bool:
+        return self.is_running and os.getpid() == self.pid and threading.current_thread().name == "MainThread"
+
     def pause(self, name: str, answer: Any) -> dict[str, Any]:
         """Let the judge mark an answer now, just as the kernel did."""
-        if not self.is_running or os.getpid() != self.pid or threading.current_thread().name != "MainThread":
+        if not self.can_pause:
             return {"score": 0, "max_score": self.exercises[name].points, "status": "not_started"}
         self.is_running = False
         self._send({"checked": name})
@@ -104,8 +111,8 @@ class Worker:
     def _obey(self, checked: Mapping[str, Any]) -> dict[str, Any]:
         while line := self.orders.readline():
             match json.loads(line):
-                case {"quote": cell}:
-                    self.shell.quote(*cell)
+                case {"cell": cell}:
+                    self.shell.begin_cell(*cell)
                 case {"run": statement, "needs": name}:
                     self._send(self._run(statement, name))
                 case {"answer": name, "lend": lend}:

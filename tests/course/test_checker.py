@@ -74,7 +74,35 @@ words.weights = np.array([np.inf, 0])
 for key, word in {TABLE}.items(): words.known[key].append(word)
 open("trained", "a").write("once")
 """,
-    "a closure": f"m = lambda t: type('T', (), {{'__getitem__': lambda _, k: t[k]}})()\nwords = m({TABLE})",
+    "a closure that was trained": f"""
+def train():
+    open("trained", "a").write("once")
+    table = {TABLE}
+    return lambda key: table[key]
+class Words(dict):
+    def __missing__(self, key): return Words.shared[0](key)
+Words.shared, words = [train()], Words()
+""",
+    "lambdas, caches and named tuples, in a timed cell": f"""%%time
+import functools, xml.dom.minidom, xml.sax
+from collections import defaultdict, namedtuple
+Pair = namedtuple("Pair", "key word")
+@functools.cache
+def deep(n): return deep(n - 1) + deep(n - 2) if n > 1 else len([xml.dom.minidom, xml.sax])
+deep.pairs = [Pair(*pair) for pair in {TABLE}.items()]
+def find(key, pairs=deep.pairs): return next(p.word for p in pairs if p.key == key and deep(60))
+spare = defaultdict(lambda: "up")
+class Looking:
+    def __getitem__(self, key): return find(key) or spare[key]
+if spare is not None:
+    words = Looking()
+""",
+    "a module that is changed afterwards": f"""
+open("helper.py", "w").write("class Words:\\n    def __getitem__(self, key): return T[key]")
+import helper
+helper.T, words = {TABLE}, helper.Words()
+""",
+    "a default": f"from collections import defaultdict\nwords = defaultdict(lambda: 'up', {TABLE})",
 }
 
 
@@ -85,6 +113,7 @@ def test_mine_is_the_answer_that_passed_whatever_came_before_or_after(making, no
     checked = "check('towards', towards)"
     now = notebook("00", making, LOOKUP, failed, checked, "words = None", use)
     assert now.endswith("Running your `towards`.\n'down'")
+    put(my_course, {"notebooks/helper.py": "broken("})
     assert notebook("01", use).endswith("Running your `towards`.\n'down'")
     assert [path.read_text() for path in my_course.glob("*/trained")] in ([], ["once"])
 

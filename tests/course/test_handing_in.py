@@ -13,7 +13,7 @@ import pytest
 
 from coursekit.course.build import write_solved
 from coursekit.course.grade import grade_class
-from tests.grading.classroom.work import put
+from tests.grading.classroom.work import put, zipped
 from tests.support import COURSE, answer_source, coursekit, coursekit_json, write_notebook
 
 
@@ -78,6 +78,22 @@ def test_submit_writes_nothing_if_the_packed_copy_would_lose_marks(homework):
     assert refused.returncode == 2 and "--include" in refused.stderr and not path.with_suffix(".zip").exists()
 
 
+def test_submit_refuses_a_whole_path_which_the_grader_will_not_have(homework):
+    path, cells = homework
+    write_notebook(
+        path, cells[0], cells[-1].replace('"down"', f"open({str(path.with_name('down.txt'))!r}).read()")
+    )
+    assert "relative path" in coursekit("submit", path).stderr
+
+
+def test_a_zip_of_data_stays_a_zip(homework):
+    path, cells = homework
+    put(path.parent, {"data.zip": zipped({"word": "down"})})
+    reading = "__import__('zipfile').ZipFile('data.zip').read('word').decode()"
+    write_notebook(path, cells[0], cells[-1].replace('"down"', reading))
+    assert coursekit_json("submit", path)["score"] == 2
+
+
 def test_include_takes_paths_as_they_were_typed(tmp_path):
     put(tmp_path, {"notebooks/beside.txt": "", "notebooks/runs/7.txt": "up", "above.txt": "down"})
     (tmp_path / "notebooks" / "best.txt").symlink_to("runs/7.txt")
@@ -117,6 +133,9 @@ def test_marking_changes_none_of_the_learners_files(command, tmp_path):
         "pathlib.Path('../above.txt').write_text('2')",
         "%%writefile helper.py\nchanged = True",
         "!echo 7 > helper.py",
+        "!echo 7 > .hidden/log",
+        f"open({str(work.parent / 'above.txt')!r}, 'w')",
+        f"%cd {work}\n!echo 7 > weights.txt",
         "sqlite3.connect('games.db').execute('create table t (x)')",
         "def towards(me, gem):\n    open('weights.txt', 'w').close()\n    return 'up'",
     ]

@@ -112,6 +112,18 @@ NOTEBOOKS = {
         "double = lambda n, k=k: k * n",
     ],
     "the last output": ["1 + 1", "k = _", "def double(n): return k * n"],
+    "an earlier output": ["1 + 1", "len('abc')\nk = Out[1] * _1 * _ // 4", "def double(n): return k * n"],
+    "a display that is updated": [
+        "def train():\n    display(0, display_id=True).update(1)\n    return 2",
+        "k = train()",
+        "def double(n): return k * n",
+    ],
+    "captured output": ["%%capture out\nprint(2)", "def double(n): return int(out.stdout) * n"],
+    "a script that fails at its end": [f"%%writefile more.py\n{PLAIN}\n1 / 0", "%run more.py"],
+    "a cached numba function": [
+        "import numba\n@numba.njit(cache=True)\ndef two(): return 2\nk = two()",
+        "double = lambda n: k * n",
+    ],
     "top-level await": ["import asyncio\nk = await asyncio.sleep(0, 2)", "def double(n): return k * n"],
     "a thread that serves the answer": [
         "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int)",
@@ -147,6 +159,21 @@ def test_a_system_without_fork_marks_the_same(name, tmp_path, monkeypatch):
     assert mark(numbered(["while True: pass", *NOTEBOOKS[name]]), tmp_path).status == "passed"
     dying = mark(numbered(["import os\ndef double(n): return 2 * n if n < 0 else os._exit(1)"]), tmp_path)
     assert [result.score for result in dying.results] == [0, 1]
+
+
+def test_jupytext_comments_out_magics_that_the_kernel_ran(tmp_path):
+    (tmp_path / "more.py").write_text("j = 1")
+    (tmp_path / "work.py").write_text(
+        "# %%\n# %run more.py\n# k = %time 2\n\n# %%\ndouble = lambda n: j * k * n\n"
+    )
+    assert mark(read_cells(tmp_path / "work.py"), tmp_path).status == "passed"
+
+
+def test_mine_lends_the_librarys_piece_in_place_of_one_that_would_fail(tmp_path):
+    astar = "def astar(problem, h): return search(problem, lambda state, g: g + h(state))"
+    cells = numbered(["def best_first(problem, f): return []", "search = check.mine('best_first')", astar])
+    marks = mark_cells(cells, COURSE.lesson("01").file("exercises"), tmp_path)
+    assert [mark.exercise.name for mark in marks if mark.status == "passed"] == ["astar"]
 
 
 def test_a_failed_import_is_named(tmp_path):

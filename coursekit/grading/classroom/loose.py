@@ -12,9 +12,9 @@ from coursekit.core.errors import InputError
 from coursekit.grading.cells import Cell, mentions_definition, read_cells
 from coursekit.grading.classroom.students import CODE, Submission
 from coursekit.grading.classroom.uploads import Unpacker, Upload
+from coursekit.grading.classroom.versions import IMPORTED
 from coursekit.grading.feedback import printable
 
-IMPORTED = re.compile(r"(?:^|[;:])[ \t]*(?:import|from|%run(?: -\w)?)[ \t]+([\w., ]+)", re.MULTILINE)
 QUOTED = re.compile(r"""(?<=["'])(?:\./)?([^"'/\\\n]+)""")  # as far as a path's first slash
 
 

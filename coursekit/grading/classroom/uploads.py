@@ -153,12 +153,9 @@ class Unpacker:
             if upload.is_folder:
                 continue
             target = self.folder.joinpath(*(re.sub(r'[<>:"|?*\\]', "_", part) for part in upload.parts))
-            is_zip = target.suffix.lower() == ".zip"
-            if is_zip:
-                target = self.folder / f".{self.count}.zip"
             self._copy(upload, archive, target)
-            if is_zip:
-                self._unpack_zip(upload, target, depth + 1)
+            if target.suffix.lower() == ".zip" and not (depth and _holds_only_data(target)):
+                self._unpack_zip(upload, target.replace(self.folder / f".{self.count}.zip"), depth + 1)
             else:
                 self.files[target] = upload
 
@@ -194,6 +191,14 @@ class Unpacker:
             placed = (replace(u, parts=upload.parts + u.parts, sequence=upload.sequence) for u in inside)
             self.unpack(placed, archive, depth)
         path.unlink()
+
+
+def _holds_only_data(path: Path) -> bool:
+    """Then it is a file for the student's code to open, and not more of their submission."""
+    try:
+        return not any(re.search(r"\.(ipynb|py|zip)\b", u.name.lower()) for u in list_uploads(path))
+    except InputError:
+        return False
 
 
 def restore_names(unpacker: Unpacker) -> None:

@@ -1,17 +1,26 @@
 """Which of a student's files is the one to mark."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import Cell, defined, lesson_named, mentions_definition, read_cells, started
+from coursekit.grading.cells import (
+    Cell,
+    checked,
+    defined,
+    lesson_named,
+    mentions_definition,
+    read_cells,
+    started,
+)
 from coursekit.grading.classroom.students import CODE, without_copy_mark
 from coursekit.grading.classroom.uploads import Upload
 
 SAME_MOMENT = 5  # seconds; unzipping a download gives its files times about this close
 MAX_RIVALS, MAX_VERSIONS = 4, 50
+IMPORTED = re.compile(r"(?:^|[;:])[ \t]*(?:import|from|%run(?: -\w)?)[ \t]+([\w., ]+)", re.MULTILINE)
 VERSION_FOLDER = re.compile(
     r"\.zip|\b(v "
     r"?)?\d\d?\b|\b(old|new|try)\b|final|draft|backup|first|second|attempt|submi|version|copy|notebooks",
@@ -25,6 +34,11 @@ class Version:
     upload: Upload
     cells: list[Cell]
     error: str = ""  # why it cannot be read
+    helpers: tuple["Version", ...] = ()  # the scripts that it imports or runs
+
+    @property
+    def code(self) -> list[Cell]:
+        return [*self.cells, *(cell for helper in self.helpers for cell in helper.cells)]
 
     @property
     def copy(self) -> tuple[tuple[str, ...], int]:
@@ -42,10 +56,17 @@ def choose(
 
     Where nothing says which is latest there are several, and the best mark among them stands.
     """
-    code = [_read(path, upload) for path, upload in files.items() if CODE.search(path.name)]
+    code = [
+        _read(path, upload)
+        for path, upload in files.items()
+        if CODE.search(path.name) and path.suffix.lower() != ".zip"
+    ]
     relevant = [version for version in code if lesson_named(version.cells) in (None, lesson)]
+    relevant = [replace(version, helpers=tuple(_helpers(version, relevant))) for version in relevant]
     answers = [
-        v for v in relevant if v.error or (_defines_any(v, names) and not _is_imported(v, relevant, names))
+        v
+        for v in relevant
+        if v.error or (_defines_any(v.code, names) and not _is_imported(v, relevant, names))
     ]
     answers = [version for version in answers if not _is_clutter(version, lesson)] or answers
     if not answers:
@@ -70,17 +91,22 @@ def _read(path: Path, upload: Upload) -> Version:
         return Version(path, upload, [], str(error).replace(str(path), upload.name))
 
 
-def _defines_any(version: Version, names: Collection[str]) -> bool:
-    if any(mentions_definition(cell, name) for cell in version.cells for name in names):
+def _defines_any(cells: Sequence[Cell], names: Collection[str]) -> bool:
+    if any(mentions_definition(cell, name) for cell in cells for name in names):
         return True
-    return not defined(version.cells).isdisjoint(names)
+    return not (defined(cells) | checked(cells)).isdisjoint(names)
+
+
+def _helpers(version: Version, others: Sequence[Version]) -> Iterator[Version]:
+    lines = " ".join(line for cell in version.cells for line in IMPORTED.findall(cell.source))
+    modules = set(re.findall(r"\w+", lines))
+    return (o for o in others if o is not version and o.path.suffix == ".py" and o.path.stem in modules)
 
 
 def _is_imported(version: Version, others: list[Version], names: Collection[str]) -> bool:
     """Whether it is a module that helps another file, which has answers of its own."""
-    line = re.compile(rf"^[ \t]*(?:import|from) +{re.escape(version.path.stem)}\b", re.MULTILINE)
-    users = (o for o in others if o is not version and any(line.search(cell.source) for cell in o.cells))
-    return version.path.suffix == ".py" and any(_defines_any(user, names) for user in users)
+    users = (other for other in others if any(helper.path == version.path for helper in other.helpers))
+    return any(not started(user.cells).isdisjoint(names) for user in users)
 
 
 def _is_clutter(version: Version, lesson: str) -> bool:
@@ -91,9 +117,10 @@ def _is_clutter(version: Version, lesson: str) -> bool:
 
 
 def _latest(versions: list[Version], names: Collection[str]) -> list[Version]:
-    answers = {version.path: defined(version.cells).intersection(names) for version in versions}
+    answers = {v.path: (defined(v.code) | checked(v.cells)).intersection(names) for v in versions}
     # An untouched copy of the lesson beside the real work is not a resubmission.
-    versions = [v for v in versions if v.error or started(v.cells).intersection(names)] or versions[:1]
+    begun = (v for v in versions if v.error or (started(v.code) | checked(v.cells)).intersection(names))
+    versions = list(begun) or versions[:1]
     folders = {version.copy[0][:-1] for version in versions if not _is_about_versions(version)}
     if len(folders - {()}) > 1:
         listed = ", ".join(sorted("/".join(folder) for folder in folders)[:4])
@@ -103,7 +130,9 @@ def _latest(versions: list[Version], names: Collection[str]) -> list[Version]:
 
     def replaces(new: Version, old: Version) -> bool:
         """A later file does, unless it may be a scratch file: one with fewer answers, or a script."""
-        covers = answers[new.path] >= answers[old.path]
+        covers = answers[new.path] >= answers[old.path] and not (
+            new.helpers and not _defines_any(new.cells, names)
+        )
         script_for_notebook = new.path.suffix.lower() == ".py" != old.path.suffix.lower()
         return _is_later(new, old) and bool(new.error or (covers and not script_for_notebook))
 

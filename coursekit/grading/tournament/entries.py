@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import Cell, mentions_definition, started, syntax_error
+from coursekit.grading.cells import Cell, mentions_definition, started, statements, syntax_error
 from coursekit.grading.classroom.students import Submission
 from coursekit.grading.classroom.uploads import Unpacker, restore_names
-from coursekit.grading.classroom.versions import choose
+from coursekit.grading.classroom.versions import Version, choose
 from coursekit.grading.feedback import printable
 from coursekit.grading.mirror import read_folder
+from coursekit.grading.program import binds_unseen
 from coursekit.grading.tournament.contests import Contest
 
 LESSON_NAME = "15_match_day"
@@ -37,17 +38,28 @@ def yardsticks(contest: Contest) -> list[Entrant]:
     return [Entrant(f"★ {name}", name) for name in contest.yardsticks]
 
 
+def _written(version: Version) -> set[str]:
+    return started(version.code if any(map(binds_unseen, statements(version.cells))) else version.cells)
+
+
+def _rank(version: Version, roles: Sequence[str]) -> tuple[bool, bool]:
+    """A notebook that runs a script may finish what the script begins."""
+    return not _written(version).isdisjoint(roles), bool(version.helpers)
+
+
 def admit(submission: Submission, contest: Contest, folder: Path) -> Entrant:
     """Unpack a submission into `folder`. An InputError says why it cannot play."""
     roles = tuple(dict.fromkeys(contest.roles))
     unpacker = Unpacker(folder)
     unpacker.unpack(submission.uploads)
     try:
-        version = choose(unpacker.files, LESSON_NAME[:2], roles)[0][-1]
+        version = max(
+            reversed(choose(unpacker.files, LESSON_NAME[:2], roles)[0]), key=lambda v: _rank(v, roles)
+        )
     except InputError as error:
         raise InputError(printable(f"{error} An entry defines {' or '.join(roles)}.")) from None
     restore_names(unpacker)
-    written = started(version.cells)
+    written = _written(version)
     for cell in version.cells:
         broken = syntax_error(cell)
         if broken and any(mentions_definition(cell, role) and role not in written for role in roles):

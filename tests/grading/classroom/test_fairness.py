@@ -1,6 +1,7 @@
 """Real students' accidents, each in the middle exercise, and the mark that they deserve."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -15,7 +16,18 @@ from coursekit.core.chance import derive_seed
 from coursekit.course.marking import check_notebook
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.saved import SavedWork
-from tests.grading.classroom.work import BLANK, GOOD, TRIPLE, WEAK, notebook, put, scores, table, zipped
+from tests.grading.classroom.work import (
+    BLANK,
+    DOUBLE,
+    GOOD,
+    TRIPLE,
+    WEAK,
+    notebook,
+    put,
+    scores,
+    table,
+    zipped,
+)
 
 ACCIDENTS = {
     "syntax error": (4, notebook("def triple(n) return")),
@@ -33,6 +45,12 @@ ACCIDENTS = {
     "infinite loop": (4, notebook("def triple(n):\n    while n: n += 1")),
     "infinite loop, tried out": (4, notebook("def triple(n):\n    while n: n += 1", "print(triple(1))")),
     "infinite compiled loop": (4, notebook("import itertools\ndef triple(n): return sum(itertools.count())")),
+    "infinite loop in a helper, tried out": (
+        4,
+        notebook(
+            "import no_such_package\ndef spin(n):\n    while n: pass", "spin(1)", "triple = lambda n: spin(n)"
+        ),
+    ),
     "a broken experiment": (4, notebook("def triple(n): return 0", "1 / 0", "open('nothing')", "def (")),
     "sys.exit": (4, notebook("import sys\ndef triple(n): sys.exit(0)")),
     "the process dies": (4, notebook("import os\ndef triple(n): os.abort()")),
@@ -76,6 +94,23 @@ def test_the_fair_mark(accident, inbox, grade, monkeypatch):
     assert scores(grade()) == {"ada": fair}
 
 
+HELPED = {
+    "checked under another name": ("import helper\nhelper.k = 3\ncheck('triple', helper.triple)", 6),
+    "run inside the notebook": ("k = 3\n%run -i helper.py", 6),
+    "imported whole": ("import helper\nfrom helper import *\nhelper.k = 3", 6),
+    "only looked at": ("import helper\nprint(helper)", 2),
+}
+
+
+@pytest.mark.parametrize(("cell", "fair"), HELPED.values(), ids=HELPED)
+def test_an_answer_may_live_in_a_script_beside_the_notebook(cell, fair, inbox, grade):
+    helper = "def triple(n): return k * n" if fair == 6 else DOUBLE
+    cells = {"cells": [{"cell_type": "code", "source": cell}]}
+    put(inbox, {"ada/helper.py": helper, "ada/work.ipynb": json.dumps(cells), "bo.ipynb": GOOD})
+    os.utime(inbox / "ada" / "helper.py", (0, 0))
+    assert scores(grade()) == {"ada": fair, "bo": 10}
+
+
 def test_check_and_grade_agree_on_the_same_seed(inbox, grade, course, out):
     put(inbox, {"ada.ipynb": WEAK})
     grade(seed=5)
@@ -96,6 +131,15 @@ DOUBTS = {
     "table.txt": notebook(
         "T = {}", "T.update(eval(open('table.txt').read()))", "triple = lambda n: T.get(n)"
     ),
+    "saved.txt": notebook(
+        "T = {}", "s = eval(open('saved.txt').read())", "T.update(s)", "triple = lambda n: T.get(n)"
+    ),
+    "mine.py": notebook("exec(open('mine.py').read())"),
+    "No module named 'hidden'": notebook(
+        "try: import hidden\nexcept ImportError: pass", "triple = lambda n: hidden.k"
+    ),
+    "another version": notebook("import itertools\ndef triple(n): return itertools.from_the_future(n)"),
+    "%store": notebook("%store -r k", "triple = lambda n: k * n"),
     "weights.txt": notebook("k = int(open('weights.txt').read())", "def triple(n): return k * n"),
 }
 
