@@ -31,8 +31,7 @@ def explain(reply: Reply, name: str, cells: Sequence[Cell], failures: Failures) 
 
 def _failed_definition(name: str, failures: Failures) -> Reply | None:
     for statement, failure in reversed(list(failures.items())):
-        is_held_up = failure.stopped or failure.reply["lack"]
-        if name in statement.names.binds or (binds_unseen(statement) and is_held_up):
+        if name in statement.names.binds:
             is_blank = failure.reply["fault"] == "blank"
             return None if is_blank else fault("error", failure.reply["message"], failure.reply["frames"])
     return None
@@ -64,14 +63,14 @@ def unfinished(notebook: Notebook, failures: Failures, endless: Collection[Mark]
 
 def doubts(mark: Mark, notebook: Notebook, failures: Failures, endless: Collection[Mark]) -> Iterator[str]:
     """Whatever happened here, and might not have happened in the learner's own kernel."""
-    if not mark.results:
-        return
+    if not mark.results:  # only a script that did not finish could have held an answer
+        failures = {statement: failure for statement, failure in failures.items() if binds_unseen(statement)}
     for statement, failure in failures.items():
         if (lack := failure.reply["lack"]) and _might_matter(statement, lack, mark, notebook):
             yield f"{lack}, at {_place(statement)}. {failure.reply['message']}"
     for statement in unfinished(notebook, failures, endless):
         yield f"The statement at {_place(statement)} was stopped. {failures[statement].reply['message']}"
-    for cell in [cell for cell in notebook.cells if syntax_error(cell)][:MAX_BROKEN_CELLS]:
+    for cell in [cell for cell in notebook.cells if mark.results and syntax_error(cell)][:MAX_BROKEN_CELLS]:
         if feature := _newer_syntax(cell.source):
             yield f"The syntax of {cell.label} is newer than this Python. {feature}"
 

@@ -93,7 +93,7 @@ def _is_readable(path: Path) -> bool:
 
 
 def protect(files: Files, target: Path, scratch: Path) -> None:
-    """From now on, Python here writes only to temporary files and caches, and never to the originals of these."""
+    """From now on, Python here writes only to temporary files and caches, and never to the originals."""
     import platformdirs
 
     temporary = Path(tempfile.gettempdir()).resolve()

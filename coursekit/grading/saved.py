@@ -20,7 +20,7 @@ from coursekit.grading.judge import PUBLIC_SEED, Mark, Transport, better, confir
 from coursekit.grading.loader import Failure, Loader
 from coursekit.grading.mirror import Files
 from coursekit.grading.process import CannotStart, WarmProcess
-from coursekit.grading.program import Notebook, Program
+from coursekit.grading.program import Notebook, Program, binds_unseen
 from coursekit.grading.shipped import shipped_with
 
 QUICK_SECONDS, PATIENT_SECONDS = 4, 120  # for each statement
@@ -58,9 +58,9 @@ class SavedWork:
         return [self._with_doubts(name) for name in self.exercises]
 
     def _may_rise(self) -> bool:
-        return any(m.results and m.score < m.max_score for m in self.public.values()) or any(
-            map(self._showed_more, self.exercises)
-        )
+        may_be_hidden = any(map(binds_unseen, self.failures))
+        short = (m for m in self.public.values() if m.score < m.max_score)
+        return any(m.results or may_be_hidden or self._showed_more(m.exercise.name) for m in short)
 
     def _endless(self) -> list[Mark]:
         return [m for name, m in self.best.items() if m.faults & ENDLESS and not self._showed_more(name)]
