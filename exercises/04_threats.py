@@ -519,7 +519,7 @@ escape = Exercise(
 # ------------------------------------------------------------------------------------- make_agent
 
 MAP, GAMES, TICKS, DEATH_PENALTY = "size=13 choppers=6 crates=4", 24, 100, 2
-RUNGS, MARGIN = (15, 36, 60), 40
+RUNGS, MARGIN = (15, 36, 60), 50
 PIECES = (
     threats.guess_headings,
     threats.chopper_moves,

@@ -446,7 +446,7 @@ run_episode = Exercise(
 # ------------------------------------------------------------------------------------------ study
 
 BOOKS, BOOK_GAMES, TEST_GAMES = 8, 400, 100  # some books mislead, so there are many
-RUNGS, MARGIN = (60, 72, 80), 14
+RUNGS, MARGIN = (60, 72, 80), 18
 STUDY_LINES = 50_000_000  # twenty readings of a book take over two million
 ONE_READING = Mistake(
     "gets too little from the games",

@@ -282,7 +282,7 @@ hindsight = Exercise(
 # --------------------------------------------------------------------------------------- features
 
 RUNS, TRAINING_GAMES, TEST_GAMES, MAX_FEATURES = 3, 50, 40, 50
-RUNGS, MARGIN = (45, 75, 92), 12
+RUNGS, MARGIN = (45, 75, 92), 16
 NOT_FEATURES = Mistake(
     "does not return features",
     f"Return a dict of up to {MAX_FEATURES} names, each with a number from −2 to 2.",

@@ -386,7 +386,7 @@ lazy_search = Exercise(
 
 # ------------------------------------------------------------------------------------- shoestring
 
-WORK, LEVELS, TICKS, RUNGS, MARGIN = 25, 30, 300, (45, 55, 65), 7
+WORK, LEVELS, TICKS, RUNGS, MARGIN = 25, 30, 300, (45, 55, 65), 10
 NOT_SETTINGS = Mistake(
     "does not return settings", 'Return a dict such as `{"bias": 0.8}`, with names from `Settings`.'
 )

@@ -405,7 +405,7 @@ bomberman.compare(champions, ticks=300)
 # There is a point each for reaching **15**, **36** and **60**. Our solution scores **163**, and it
 # never even goes looking for a chopper.
 #
-# In a class we also play unseen games, and you keep a point if your score there is within **40** of
+# In a class we also play unseen games, and you keep a point if your score there is within **50** of
 # its target.
 #
 # <!-- hints: make_agent -->

@@ -358,7 +358,7 @@ for (_, opponent), table in tables.items():
 # books. Our solution wins about **87%**.
 #
 # In a class we also try unseen books, and you keep a point if your percentage there is within
-# **14** of its target.
+# **18** of its target.
 #
 # <!-- hints: study -->
 

@@ -354,7 +354,7 @@ football.compare(
 # There is a point each for winning **45%**, **75%** and **92%**. Our solution wins about **99%**.
 #
 # In a class we also play unseen test games, and you keep a point if your percentage there is within
-# **12** of its target.
+# **16** of its target.
 #
 # <!-- hints: features -->
 

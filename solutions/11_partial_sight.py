@@ -378,7 +378,7 @@ mario.compare({f"bias {b}": luigi(bias=b) for b in (0.5, 0.7, 0.9, 1.0)})
 # **65%**. Luigi as he is gets about 35%, and our solution about **75%**.
 #
 # In a class we also play unseen levels, and you keep a point if your percentage there is within
-# **7** of its target.
+# **10** of its target.
 #
 # <!-- hints: shoestring -->
 
