@@ -81,7 +81,7 @@ def _might_matter(statement: Statement, lack: str, mark: Mark, notebook: Noteboo
         return True
     if mark.faults & ENDLESS and isinstance(statement.node, ast.Import | ast.ImportFrom):
         return any(names.binds & other.names.reads for other in everything)
-    if lack != FILE or names.binds or "error" in mark.faults:
+    if lack != FILE or names.binds:
         return True
     made = (s.names.binds for s in everything if not isinstance(s.node, ast.Import | ast.ImportFrom))
     return any(names.reads & binds for binds in made)  # or else it could only have shown the file

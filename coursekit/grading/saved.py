@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from coursekit.core.errors import InputError
-from coursekit.grading.cells import Cell, Statement
+from coursekit.grading.cells import Cell, Statement, checked
 from coursekit.grading.doubts import ENDLESS, doubts, explain, unfinished
 from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.isolation import HOW_TO_GET_IT, Isolation
@@ -58,9 +58,14 @@ class SavedWork:
         return [self._with_doubts(name) for name in self.exercises]
 
     def _may_rise(self) -> bool:
-        may_be_hidden = any(map(binds_unseen, self.failures))
-        short = (m for m in self.public.values() if m.score < m.max_score)
-        return any(m.results or may_be_hidden or self._showed_more(m.exercise.name) for m in short)
+        """Whether any answer has fallen short, other than one that was never begun."""
+        short = {name for name, mark in self.public.items() if mark.score < mark.max_score}
+        if short and any(map(binds_unseen, self.failures)):
+            return True
+        begun = checked(self.notebook.cells).union(
+            *(s.names.binds for s in self.notebook.own if not s.is_placeholder)
+        )
+        return any(name in begun or self.public[name].results or self._showed_more(name) for name in short)
 
     def _endless(self) -> list[Mark]:
         return [m for name, m in self.best.items() if m.faults & ENDLESS and not self._showed_more(name)]
