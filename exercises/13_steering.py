@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
@@ -440,12 +440,12 @@ def judge_driver(answer: Answer, rng: Random) -> Credit:
     if min(ratios) >= GIVE_UP:
         raise Wrong(f"It finished no lap in time. Times off the road: {count}.", HOPELESS)
     credit = ladder(score, RUNGS, summary, OVERDRIVING if count else TIMID, MARGIN)
-    if count and not credit.confirms:  # a Wrong has a picture, but a near miss must still confirm a mark
+    if count and not credit.points:
         first = next(state for states in slips for state in states)
         picture = scene.draw(first).plus(
             caption=f"It first left the road here, at {first.cars[0].speed:.0f} m/s."
         )
-        raise Wrong(f"{summary} The first point is at {RUNGS[0]}.", OVERDRIVING, picture)
+        return replace(credit, scene=picture)
     return credit
 
 

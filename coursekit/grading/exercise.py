@@ -101,6 +101,7 @@ class Credit:
     mistake: Mistake | None = None
     confirms: float = 0  # the points that this would confirm, if it came from private cases
     climb: Climb | None = None
+    scene: Scene | None = None
 
 
 Judge = Callable[[Answer, Random], Credit | None]

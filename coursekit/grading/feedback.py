@@ -139,7 +139,7 @@ def _details_html(result: Result, shown: Wrong | None) -> str:
         parts += [inline(wrong.case), _picture(wrong.scene), f"<b>{inline(wrong.finding)}</b>"]
         parts += [_code(_frame_text(frame)) for frame in wrong.frames]
     elif result.credit:
-        parts.append(inline(result.credit.note))
+        parts += [inline(result.credit.note), _picture(result.credit.scene)]
     if (outcome := result.wrong or result.credit) and outcome.mistake:
         parts.append(f"<b>Likely cause: {inline(outcome.mistake.name)}.</b> {inline(outcome.mistake.advice)}")
     if wrong and wrong.printed:

@@ -21,6 +21,7 @@ from coursekit.grading.worker import READY
 
 TOTAL_SECONDS, MAX_STOPPED = 400, 12  # for all the statements. The rest are then left out
 RETRIES = 5
+SLOW = "It kept answering, but too slowly for the grader, and a notebook sets no limit on the total"
 
 
 @dataclass(frozen=True, order=True)
@@ -79,10 +80,12 @@ class Loader:
         def transport(arguments: Sequence[Any], limits: Limits) -> Reply:
             nonlocal serving
             serving = serving or self._fork(exercise, lend)
-            with serving.within(allowance, Allowance(patience)):
+            with serving.within(allowance, question := Allowance(patience)):
                 reply = ask(serving, arguments, limits)
             if reply is None or (overrun := allowance.overrun()):  # quick answers slip past the watch
                 reply, serving = serving.ending if reply is None else fault(*overrun or ()), None
+                if reply["fault"] == "timeout" and question.cpu < exercise.seconds / 2:
+                    reply = reply | {"lack": SLOW}
                 self.close()
             return reply
 

@@ -127,6 +127,10 @@ DOUBTS = {
     "line 2 of code cell 2 was stopped": notebook("k = 0\nwhile True: k = 1", "def triple(n): return k * n"),
     "line 1 of code cell 2 was stopped": notebook("k = __import__('os').abort()", "triple = lambda n: k * n"),
     "disk was full": notebook("open('/dev/full', 'wb', 0).write(b'3')", "def triple(n): return 0"),
+    "too slowly": notebook(
+        "from time import process_time as now\ndef triple(n):\n    end = now() + 1\n"
+        "    while now() < end: sum(range(10**5))\n    return 3 * n"
+    ),
     "killed from outside": notebook("import os\ndef triple(n): os.kill(os.getpid(), 9)"),
     "table.txt": notebook(
         "T = {}", "T.update(eval(open('table.txt').read()))", "triple = lambda n: T.get(n)"
