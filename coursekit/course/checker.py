@@ -122,9 +122,7 @@ class Checker:
         """Source for the answer, if it passes when it is loaded back."""
         exercise, shell = mark.exercise, get_ipython()
         cells = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
-        history = sorted(
-            cells, key=lambda cell: cell.strip() not in _failed_cells
-        )  # the latest sound one is last
+        history = sorted(cells, key=lambda cell: cell.strip() not in _failed_cells)  # failed ones first
         earlier = self.progress().entry(self.lesson, exercise.name)
         with suppress(Exception), _notice_if_slow(f"Keeping {exercise.name}…"):
             source = keeping.source_of(

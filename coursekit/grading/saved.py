@@ -51,21 +51,24 @@ class SavedWork:
         self._run(quick := self.notebook.as_written(QUICK_SECONDS, thorough=False))
         patient = self.notebook.as_written(PATIENT_SECONDS, thorough=True)
         slow = unfinished(self.notebook, self.failures, self._endless())
-        if self._may_rise() and (slow or patient.blocks != quick.blocks):
+        if self._short() and (slow or patient.blocks != quick.blocks):
             self._run(patient, hopeless=self._stopped() - set(slow))
-        if self._may_rise() and self._differs(as_run := self.notebook.as_run(PATIENT_SECONDS), patient):
+        unexplained = (name for name in self._short() if self._shown(name) != self.public[name].score)
+        if any(unexplained) and self._differs(as_run := self.notebook.as_run(PATIENT_SECONDS), patient):
             self._run(as_run, hopeless=self._stopped())
         return [self._with_doubts(name) for name in self.exercises]
 
-    def _may_rise(self) -> bool:
-        """Whether any answer has fallen short, other than one that was never begun."""
-        short = {name for name, mark in self.public.items() if mark.score < mark.max_score}
-        if short and any(map(binds_unseen, self.failures)):
-            return True
-        begun = checked(self.notebook.cells).union(
-            *(s.names.binds for s in self.notebook.own if not s.is_placeholder)
+    def _short(self) -> list[str]:
+        """The answers that have fallen short, other than those that were never begun."""
+        written = (s.names.binds for s in self.notebook.own if not s.is_placeholder)
+        begun, may_be_hidden = (
+            checked(self.notebook.cells).union(*written),
+            any(map(binds_unseen, self.failures)),
         )
-        return any(name in begun or self.public[name].results or self._showed_more(name) for name in short)
+        short = (name for name, mark in self.best.items() if mark.score < mark.max_score)
+        return [
+            n for n in short if may_be_hidden or n in begun or self.best[n].results or self._showed_more(n)
+        ]
 
     def _endless(self) -> list[Mark]:
         return [m for name, m in self.best.items() if m.faults & ENDLESS and not self._showed_more(name)]
@@ -118,20 +121,20 @@ class SavedWork:
                 ask(*question), exercise.name, self.notebook.cells, loader.failures
             )
 
-    def _showed_more(self, name: str) -> float:
-        """The mark in the notebook's saved output, if its code has not earned as much here."""
-        shown = (score for cell in self.notebook.cells for checked, score in cell.shown if checked == name)
-        most = max((score for score in shown if score <= self.exercises[name].points), default=0)
-        return most if most > self.public[name].score else 0
+    def _shown(self, name: str) -> float | None:
+        """The best mark in the notebook's saved output."""
+        shown = (score for cell in self.notebook.cells for about, score in cell.shown if about == name)
+        return max((score for score in shown if score <= self.exercises[name].points), default=None)
+
+    def _showed_more(self, name: str) -> bool:
+        return (self._shown(name) or 0) > self.public[name].score
 
     def _with_doubts(self, name: str) -> Mark:
         best = self.best[name]
-        if self.public[name].status == "passed":
-            return best
         best = best.doubted(next(doubts(best, self.notebook, self.failures, self._endless()), ""))
-        if shown := self._showed_more(name):
+        if self._showed_more(name):
             why = "Its kernel may have held something that is no longer in the file"
-            return best.doubted(f"The saved notebook shows a mark of {shown:g}. {why}.")
+            return best.doubted(f"The saved notebook shows a mark of {self._shown(name):g}. {why}.")
         return best
 
 

@@ -186,6 +186,14 @@ def test_slow_training_gets_a_second_run_and_costs_the_answer_no_time(inbox, gra
     assert scores(grade()) == {"ada": 10}
 
 
+def test_training_that_was_stopped_once_it_knew_the_public_cases_is_finished(inbox, grade, monkeypatch):
+    monkeypatch.setattr("coursekit.grading.saved.QUICK_SECONDS", 0.5)
+    numbers = Random(derive_seed(0, "triple", 0)).sample(range(2, 10**6), 5)
+    training = f"import time\nknown = {numbers}\nknown = time.sleep(2) or range(10**6)"
+    put(inbox, {"ada.ipynb": notebook(training, "def triple(n): return 3 * n * (n in known)")})
+    assert scores(grade()) == {"ada": 10}
+
+
 def test_a_higher_mark_in_the_saved_output_needs_review(inbox, grade):
     saved = json.loads(notebook("def triple(n): return deleted_helper(n)", "check('triple', triple)"))
     shown = {"text/plain": ["Triple (triple): 6 / 6\n"], "text/html": "<div></div>"}
