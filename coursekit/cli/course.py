@@ -86,8 +86,8 @@ def _print_marks(marks: "list[Mark]", json: bool, **fields: object) -> None:
                 "max_score": m.max_score,
                 "status": m.status,
                 "mistakes": m.mistakes,
-                "doubt": m.doubt,
             }
+            | ({"doubt": m.doubt} if m.doubt else {})
             for m in marks
         ]
         print_json(score=score, max_score=max_score, exercises=exercises, **fields)

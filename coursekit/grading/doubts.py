@@ -10,6 +10,7 @@ from coursekit.grading.cells import Cell, Statement, as_python, mentions_definit
 from coursekit.grading.host import FILE, Reply, fault
 from coursekit.grading.judge import Mark
 from coursekit.grading.loader import Failure
+from coursekit.grading.names import REFLECTIVE
 from coursekit.grading.program import Notebook, behind, binds_unseen
 
 ENDLESS = frozenset({"runaway", "timeout", "died"})
@@ -81,7 +82,8 @@ def _might_matter(statement: Statement, lack: str, mark: Mark, notebook: Noteboo
         return True
     if mark.faults & ENDLESS and isinstance(statement.node, ast.Import | ast.ImportFrom):
         return any(names.binds & other.names.reads for other in everything)
-    if lack != FILE or names.binds:
+    lacks_a_name = any("NameError" in result.wrong.finding for result in mark.results if result.wrong)
+    if lack != FILE or names.binds or (lacks_a_name and names.reads & REFLECTIVE):
         return True
     made = (s.names.binds for s in everything if not isinstance(s.node, ast.Import | ast.ImportFrom))
     return any(names.reads & binds for binds in made)  # or else it could only have shown the file
