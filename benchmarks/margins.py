@@ -13,8 +13,8 @@ import json
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from statistics import fmean, pstdev
@@ -22,8 +22,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from coursekit.grading.exercise import Climb
-from coursekit.grading.host import Host, same_luck, swapped
-from coursekit.grading.judge import PRIVATE_DRAWS, Mark, Transport, confirmed, mark
+from coursekit.grading.judge import PRIVATE_DRAWS, Mark, confirmed, connect_here, mark
 from tests.support import COURSE, exercise_named, mark_source, run_source
 
 ANSWERS = [import_module(f"tests.exercises.answers_{lesson.number}") for lesson in COURSE.lessons]
@@ -35,12 +34,7 @@ CONFIRMED = ("Seeds", "Kept")
 def class_marks(name: str, namespace: dict[str, Any], seeds: Sequence[int]) -> tuple[Mark, list[Mark]]:
     """The notebook's mark for the answer in `namespace`, and its mark in a class with each seed."""
     _, exercise = exercise_named(name)
-
-    @contextmanager
-    def connect(lend: bool) -> Iterator[Transport]:
-        with swapped(namespace, exercise.uses if lend else {}), same_luck():
-            yield Host(exercise, namespace[name]).run
-
+    connect = partial(connect_here, exercise, namespace[name], namespace)
     public = mark(exercise, connect)
     return public, [confirmed(public, connect, seed) for seed in seeds]
 

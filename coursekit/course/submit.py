@@ -92,11 +92,7 @@ def _included(typed: Path, folder: Path) -> Path:
     path = path if path.is_relative_to(folder.parent) else path.parent.resolve() / path.name
     if not path.is_relative_to(folder.parent):
         raise InputError(f"{typed}: a file to include must be in the notebook's folder, or the one above it.")
-    if any(
-        map(
-            LITTER.fullmatch, path.relative_to(folder if path.is_relative_to(folder) else folder.parent).parts
-        )
-    ):
+    if _is_litter(path, folder if path.is_relative_to(folder) else folder.parent):
         raise InputError(f"{typed}: the grader ignores hidden files and folders. Give this another name.")
     return path
 

@@ -71,7 +71,7 @@ def doubts(mark: Mark, notebook: Notebook, failures: Failures, endless: Collecti
             yield f"{lack}, at {_place(statement)}. {failure.reply['message']}"
     for statement in unfinished(notebook, failures, endless):
         yield f"The statement at {_place(statement)} was stopped. {failures[statement].reply['message']}"
-    for cell in [cell for cell in notebook.cells if mark.results and syntax_error(cell)][:MAX_BROKEN_CELLS]:
+    for cell in notebook.unreadable[:MAX_BROKEN_CELLS] if mark.results else ():
         if feature := _newer_syntax(cell.source):
             yield f"The syntax of {cell.label} is newer than this Python. {feature}"
 

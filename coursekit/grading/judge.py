@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -194,13 +195,16 @@ def _upheld(seen: Result, unseen: Result) -> Result:
 
 def mark_here(exercise: Exercise, answer: Any, namespace: dict[str, Any], seed: int = PUBLIC_SEED) -> Mark:
     """Mark an answer in this process. `namespace` is where its earlier pieces are defined."""
-
-    @contextmanager
-    def connect(lend: bool) -> Iterator[Transport]:
-        with swapped(namespace, exercise.uses if lend else {}), same_luck():
-            yield Host(exercise, answer).run
-
+    connect = partial(connect_here, exercise, answer, namespace)
     return replace(mark(exercise, connect, seed), doubt="")  # this is the learner's own machine
+
+
+@contextmanager
+def connect_here(
+    exercise: Exercise, answer: Any, namespace: dict[str, Any], lend: bool
+) -> Iterator[Transport]:
+    with swapped(namespace, exercise.uses if lend else {}), same_luck():
+        yield Host(exercise, answer).run
 
 
 def _mark_once(exercise: Exercise, connect: Connect, seed: int, lend: bool) -> Mark:

@@ -9,9 +9,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
-from coursekit.grading.cells import Cell, Statement, statements
+from coursekit.grading.cells import Cell, Statement, statements, syntax_error
 from coursekit.grading.shipped import fingerprint
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -30,6 +31,10 @@ class Notebook:
         self.cells, self.answers = cells, answers
         self.statements = list(_without_stale_placeholders(list(statements(cells))))
         self.own = [s for s in self.statements if _always_runs(s) or not _is_ours(s, shipped)]
+
+    @cached_property
+    def unreadable(self) -> list[Cell]:
+        return [cell for cell in self.cells if syntax_error(cell)]
 
     def as_written(self, seconds: float, thorough: bool) -> Program:
         """From top to bottom, where an error costs only its own statement."""

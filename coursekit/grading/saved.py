@@ -130,7 +130,8 @@ class SavedWork:
         return (self._shown(name) or 0) > self.public[name].score
 
     def _with_doubts(self, name: str) -> Mark:
-        best = self.best[name]
+        if (best := self.best[name]).status == "passed":
+            return best
         best = best.doubted(next(doubts(best, self.notebook, self.failures, self._endless()), ""))
         if self._showed_more(name):
             why = "Its kernel may have held something that is no longer in the file"

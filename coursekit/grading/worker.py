@@ -23,7 +23,8 @@ from typing import IO, Any
 
 from coursekit.grading.earlier import earlier_piece
 from coursekit.grading.exercise import Exercise
-from coursekit.grading.host import Host, equipped, explained, fault, home_of, same_luck, swapped
+from coursekit.grading.host import equipped, explained, fault, home_of, same_luck
+from coursekit.grading.judge import connect_here
 from coursekit.grading.shell import Shell
 
 READY = {"ready": True}
@@ -77,13 +78,8 @@ class Worker:
         replies: IO[bytes],
         tidy: Callable[[], None],
     ) -> None:
-        self.lesson, self.exercises, self.orders, self.replies, self.tidy = (
-            lesson,
-            exercises,
-            orders,
-            replies,
-            tidy,
-        )
+        self.lesson, self.exercises, self.tidy = lesson, exercises, tidy
+        self.orders, self.replies = orders, replies
         self.pid, self.is_running = os.getpid(), False
         self.shell = Shell(check=(check := Checks(self)))
         vars(sys.modules["coursekit"])["lesson"] = lambda number: check  # so that no course folder is needed
@@ -167,15 +163,14 @@ class Worker:
                 os._exit(1)
 
     def _answer(self, exercise: Exercise, answer: Any, lend: bool) -> None:
-        host, home = Host(exercise, answer), home_of(answer) or self.shell.namespace
         self._send(READY)
-        with swapped(home, exercise.uses if lend else {}), same_luck():
+        with connect_here(exercise, answer, home_of(answer) or self.shell.namespace, lend) as ask:
             while line := self.orders.readline().strip():
                 question = json.loads(line)
                 arguments = question["arguments"]
                 for position in question["callbacks"]:
                     arguments[position] = partial(self._call_judge, position)
-                self._send(host.run(arguments, question["limits"]))
+                self._send(ask(arguments, question["limits"]))
 
     def _call_judge(self, position: int, arguments: Any) -> Any:
         self._send({"call": position, "arguments": arguments})
