@@ -65,7 +65,7 @@ def _move_in(settings: Settings, files: Files, scratch: Path) -> None:
         write_folder(copy, attachments)
     else:
         mirror(files, copy)
-        protect(files, copy, scratch)
+        protect(files, copy, scratch, Path(settings["exercises"]).parent)
     os.environ.update(TMPDIR=str(scratch), IPYTHONDIR=str(scratch / "ipython"))
     tempfile.tempdir = None
     os.chdir(copy / files.home)

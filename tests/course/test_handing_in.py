@@ -86,6 +86,15 @@ def test_submit_refuses_a_whole_path_which_the_grader_will_not_have(homework):
     assert "relative path" in coursekit("submit", path).stderr
 
 
+def test_a_notebook_beside_the_exercises_may_fetch_an_earlier_piece(tmp_path):
+    assert coursekit("handout", tmp_path, "--lesson", "00", "--lesson", "01").returncode == 0
+    fetching = "import coursekit\nstep = coursekit.lesson('01').mine('towards')"
+    answer = answer_source("path_to").replace(
+        "def path_to(came_from, state", "def path_to(came_from, state, _=step"
+    )
+    assert coursekit_json("submit", write_notebook(tmp_path / "work.ipynb", fetching, answer))["score"] == 2
+
+
 def test_a_zip_of_data_stays_a_zip(homework):
     path, cells = homework
     put(path.parent, {"data.zip": zipped({"word": "down"})})
