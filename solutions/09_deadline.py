@@ -391,8 +391,7 @@ pacman.watch("starter", hunters, ticks=250, title="Ghosts that minimise keep_awa
 # There are 30 chases of 150 ticks, and a point each for living through **14**, **18** and **22**.
 # With `elbow_room` she lives through about 7, and with our solution about **27**.
 #
-# `maze.junctions` lists the junctions' nodes. The marks do not depend on compiling, but if you want
-# it to compile as well, write that as `maze.junctions[: maze.junction_count]`.
+# `maze.junctions` lists the junctions' nodes. The marks do not depend on compiling.
 #
 # In a class we also play unseen chases, and you keep a point if your score there is within **7** of
 # its target.
