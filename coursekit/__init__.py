@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from coursekit.core.budget import Budget
     from coursekit.core.errors import InputError
     from coursekit.core.game import Game
+    from coursekit.core.program import Program
     from coursekit.core.spec import GameSpec
     from coursekit.course.checker import Checker
     from coursekit.kernels.learner import Compiled
@@ -30,6 +31,7 @@ _HOMES = {
     "Game": "core.game",
     "GameSpec": "core.spec",
     "PerGame": "core.agent",
+    "Program": "core.program",
     "Decision": "core.agent",
     "Budget": "core.budget",
     "InputError": "core.errors",
@@ -41,6 +43,7 @@ __all__ = [
     "GameSpec",
     "InputError",
     "PerGame",
+    "Program",
     "batch",
     "compare",
     "compile",

@@ -1,5 +1,6 @@
 """`coursekit.compare`: several agents on the same games, with how sure each figure is."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -105,12 +106,17 @@ def compare(
     mine = {(name, s): agent_for(first, ours[name], s) for name, s in product(ours, seats)}
     theirs = {(name, s): agent_for(first, rivals[name], s) for name, s in product(rivals, others)}
     samples: dict[str, dict[str, list[float]]] = {}
+    forfeits: dict[str, list[float]] = {name: [] for name in ours}
     with bounded_output():
         for rival, name, trial in progress(list(product(rivals, ours, trials)), unit="game"):
             field = [
                 mine[name, s] if s == trial.seat else theirs[rival, s] for s in range(len(trial.game.players))
             ]
             played = match.play(trial.game, field, seed=trial.seed, ticks=ticks, budget=budget)
+            if played.forfeit and not any(forfeits[name]):
+                culprit = name if played.forfeit.player == trial.seat else rival
+                print(f"{culprit} forfeits on seed {trial.seed}. {played.forfeit.reason}", file=sys.stderr)
+            forfeits[name].append(played.forfeit is not None)
             for title, measure in measures.items():
                 column = (
                     f"{title} against {rival}" if len(rivals) > 1 or (title == "Won" and others) else title
@@ -118,6 +124,8 @@ def compare(
                 samples.setdefault(column, {}).setdefault(name, []).append(
                     _number(title, measure(played, trial.seat))
                 )
+    if any(any(ended) for ended in forfeits.values()):  # such a game's score says little, so this must show
+        samples["Ended by a forfeit"] = forfeits
     return Comparison(samples)
 
 

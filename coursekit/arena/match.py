@@ -3,13 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from numbers import Integral
 from random import Random
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursekit import games
 from coursekit.arena.reel import Frame, Reel
@@ -18,8 +19,9 @@ from coursekit.core.agent import Agent, Decision, PerGame
 from coursekit.core.arguments import finite_number
 from coursekit.core.budget import Budget
 from coursekit.core.chance import Chance, derive_seed
-from coursekit.core.errors import InputError
+from coursekit.core.errors import Breakdown, InputError
 from coursekit.core.game import Action, Game, IllegalAction, Player, Ranges
+from coursekit.core.program import Program, Running
 from coursekit.core.progress import progress
 from coursekit.core.record import Record
 from coursekit.core.scene import Scene, Shape
@@ -28,6 +30,11 @@ from coursekit.views.replay import Replay, first_overlay
 MAX_FILMED = 4000  # pictures for which a match keeps its agents' thinking
 QUICK_SECONDS = 0.1
 MAX_PICTURES = 50_000  # a replay that would have more skips ticks
+
+
+class Forfeit(NamedTuple):
+    player: Player
+    reason: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +50,7 @@ class Match:
         finished: False if the time limit stopped a game that was not over.
         cpu_ms_per_decision: For each seat.
         notes: For each seat, the means of the notes in its decisions.
+        forfeit: The `player` and the `reason`, if an outside program's fault ended the game.
     """
 
     game: Game[Any]
@@ -55,6 +63,7 @@ class Match:
     notes: tuple[dict[str, float], ...] = ()
     frames: Sequence[Frame] = field(default=(), compare=False)
     title: str = ""
+    forfeit: Forfeit | None = None
 
     @property
     def ticks(self) -> int:
@@ -93,7 +102,7 @@ class Match:
             yield from islice(self._all_frames(), 0, self.ticks, stride)
             yield self.state, ()
 
-        return Reel(self.game, frames, math.ceil(self.ticks / stride) + 1, ending(self.game, self.state))
+        return Reel(self.game, frames, math.ceil(self.ticks / stride) + 1, self._ending())
 
     def _all_frames(self) -> Iterator[Frame]:
         yield from self.frames
@@ -109,7 +118,10 @@ class Match:
             f"{name} {score:g}" for name, score in zip(self.game.players, self.scores, strict=False)
         )
         title = self.title or self.game.name
-        return f"<{title}, {self.ticks:,} ticks. {scores}. {ending(self.game, self.state)}>"
+        return f"<{title}, {self.ticks:,} ticks. {scores}. {self._ending()}>"
+
+    def _ending(self) -> str:
+        return ending(self.game, self.state, self.forfeit)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         return self.replay()._repr_mimebundle_()
@@ -137,27 +149,66 @@ class Runner:
         self.game, self.seed = game, seed
         self.limit = game.time_limit if ticks is None else ticks
         self.filmed = MAX_FILMED * games.spec(game).replay_stride if film else 0
-        self.seats = [_seated(game, agent, seed, i, budget) for i, agent in enumerate(agents)]
+        self.programs: dict[Player, Running] = {}
+        self.forfeit: Forfeit | None = None
+        try:
+            self.seats = [self._seated(agent, player, budget) for player, agent in enumerate(agents)]
+        except BaseException:
+            self.close()
+            raise
         self.chance = Chance.seeded(seed)
         self.state = game.start(self.chance)
         self.earlier = deque[Any](maxlen=2)  # the two states before it
         self.history: list[tuple[Action, ...]] = []
         self.frames: list[Frame] = []
 
+    def _seated(self, agent: Agent | PerGame, player: Player, budget: Budget) -> Seat:
+        if isinstance(agent := _suited(agent, self.game), PerGame):
+            rng = Random(derive_seed(self.seed, "agent", player))
+            if isinstance(agent, Program):
+                agent = self.programs[player] = agent.start(games.spec(self.game), player, rng, budget)
+            else:
+                agent = made(agent, rng, budget)
+        if self.game.idle_actions and math.isfinite(budget.milliseconds):
+            return TimedSeat(agent, budget, self.game.idle_actions[player])
+        return Seat(agent)
+
+    def close(self) -> None:
+        """End any outside programs. That happens by itself when the game ends or fails."""
+        for program in self.programs.values():
+            program.close()
+
     def is_done(self, ticks: int | None = None) -> bool:
-        return self.game.is_over(self.state) or len(self.history) >= (self.limit if ticks is None else ticks)
+        is_late = len(self.history) >= (self.limit if ticks is None else ticks)
+        return is_late or self.forfeit is not None or self.game.is_over(self.state)
 
     def tick(self) -> None:
+        """If a program forfeits, this raises its `Breakdown`."""
+        try:
+            self._tick()
+        except BaseException:
+            self.close()
+            raise
+        if self.programs and self.is_done():
+            self.close()
+
+    def _tick(self) -> None:
         game, state, actions = self.game, self.state, []
         thinking: Sequence[Shape] = ()
         players, filming = game.to_move(state), len(self.frames) < self.filmed
         for player in players:
-            action = self.seats[player].decide(game.observe(state, player))
-            if isinstance(action, Decision):
-                if filming and not thinking and 0 in players:
-                    thinking = tuple(action.sketch())
-                action = action.action
-            actions.append(_legal(game, state, player, action))
+            try:
+                action = self.seats[player].decide(game.observe(state, player))
+                if isinstance(action, Decision):
+                    if filming and not thinking and 0 in players:
+                        thinking = tuple(action.sketch())
+                    action = action.action
+                actions.append(_legal(game, state, player, action))
+            except (Breakdown, IllegalAction) as error:
+                if player not in self.programs:
+                    raise
+                self.forfeit = Forfeit(player, str(error))
+                raise Breakdown(self.ending()) from None
         self.history.append(chosen := tuple(actions))
         if filming:
             self.frames.append((state, thinking))
@@ -178,10 +229,14 @@ class Runner:
     def run(self, limit: float, seconds: float = math.inf) -> None:
         """Play on to the end, or to tick `limit`, or until the time has passed."""
         is_over, deadline = self.game.is_over, perf_counter() + seconds
-        while len(self.history) < limit and not is_over(self.state):
-            self.tick()
-            if perf_counter() > deadline:
-                return
+        try:
+            while len(self.history) < limit and not is_over(self.state):
+                self.tick()
+                if perf_counter() > deadline:
+                    return
+        except Breakdown:
+            if not self.forfeit:
+                raise
 
     def scene(self) -> Scene:
         return self._scene_of(*list(self.earlier)[-1:], self.state)
@@ -190,7 +245,7 @@ class Runner:
         return self.game.scene_after(*states) if len(states) > 1 else self.game.scene(*states)
 
     def ending(self) -> str:
-        return ending(self.game, self.state)
+        return ending(self.game, self.state, self.forfeit)
 
     @property
     def scores(self) -> tuple[float, ...]:
@@ -198,7 +253,11 @@ class Runner:
 
     @property
     def winner(self) -> Player | None:
-        return self.game.winner(self.state)
+        if not self.forfeit:
+            return self.game.winner(self.state)
+        others = {seat: score for seat, score in enumerate(self.scores) if seat != self.forfeit.player}
+        leaders = [seat for seat, score in others.items() if score == max(others.values())]
+        return leaders[0] if len(leaders) == 1 else None
 
     @property
     def record(self) -> Record:
@@ -221,11 +280,10 @@ class Runner:
             scores=self.scores,
             winner=self.winner,
             finished=game.is_over(state),
-            cpu_ms_per_decision=tuple(
-                1000 * seat.cpu_seconds / max(1, seat.decisions) for seat in self.seats
-            ),
+            cpu_ms_per_decision=tuple(seat.cpu_ms_per_decision() for seat in self.seats),
             frames=tuple(self.frames),
             notes=tuple(seat.mean_notes() for seat in self.seats),
+            forfeit=self.forfeit,
         )
 
 
@@ -241,17 +299,10 @@ def play(
     """Play to the end, or for at most `ticks`. With `film`, the match keeps its agents' thinking."""
     if ticks is not None:
         finite_number("ticks", ticks)
-    runner = Runner(game, agents, seed, budget or Budget(), film)
-    runner.run(runner.limit if ticks is None else ticks)
+    runner = Runner(game, agents, seed, budget or Budget(), film, ticks)
+    with closing(runner):
+        runner.run(runner.limit)
     return runner.result()
-
-
-def _seated(game: Game[Any], agent: Agent | PerGame, seed: int, player: Player, budget: Budget) -> Seat:
-    if isinstance(agent := _suited(agent, game), PerGame):
-        agent = made(agent, Random(derive_seed(seed, "agent", player)), budget)
-    if game.idle_actions and math.isfinite(budget.milliseconds):
-        return TimedSeat(agent, budget, game.idle_actions[player])
-    return Seat(agent)
 
 
 def _suited(agent: Agent | PerGame, game: Game[Any]) -> Agent | PerGame:
@@ -310,7 +361,10 @@ def _advice(game: Game[Any], state: Any, player: Player, action: Action) -> str:
     return ""
 
 
-def ending(game: Game[Any], state: Any) -> str:
+def ending(game: Game[Any], state: Any, forfeit: Forfeit | None = None) -> str:
+    if forfeit:
+        name = game.players[forfeit.player]
+        return f"{name[0].upper()}{name[1:]} forfeits. {forfeit.reason}"
     if own := game.ending(state):
         return own
     winner = game.winner(state)

@@ -14,13 +14,14 @@ from coursekit.core.files import read_text
 from coursekit.core.game import Game, Player
 from coursekit.core.learner import Learner
 from coursekit.core.own_games import MAX_MEGABYTES, run_file
+from coursekit.core.program import JSON_LINES, Program
 from coursekit.core.progress import progress
 from coursekit.core.spec import GameSpec
 from coursekit.games import GameLike
 
 ME = "me"  # the person at the keyboard or the mouse
 
-AgentLike = Any  # a name, a function, a PerGame, a learner, a trained file or "file.py:function"
+AgentLike = Any  # a name, a function, a PerGame, a learner, a file, "file.py:function" or "program:command"
 
 
 def agent_for(game: GameLike, given: AgentLike, seat: Player = 0) -> Agent | PerGame:
@@ -65,7 +66,7 @@ def name_of(given: AgentLike) -> str:
     """For titles and tables."""
     if isinstance(given, str | Path):
         return Path(given).name
-    if isinstance(given, Learner):
+    if isinstance(given, Learner | Program):
         return given.name
     name = getattr(given.make if isinstance(given, PerGame) else given, "__name__", "<")
     return "your agent" if name.startswith("<") or name in ("agent", "make") else name
@@ -91,8 +92,11 @@ def _from_text(spec: GameSpec, text: str, seat: Player, game: Game[Any] | None) 
     file, _, function = text.rpartition(":")
     if text in agents:
         return agents[text]
+    kind, _, command = text.partition(":")
+    if kind in ("program", *spec.protocols):
+        return Program(command, JSON_LINES if kind == "program" else kind)
     if file.lower().endswith(".py"):
-        return _from_program(Path(file), function)
+        return _from_script(Path(file), function)
     if text.lower().endswith(".py"):
         raise InputError(f"Say which function of the file plays, as in {text}:my_agent.")
     if Path(text).suffix or Path(text).is_file():
@@ -119,7 +123,7 @@ def require_own_learner(spec: GameSpec, learner: Learner, source: str = "") -> N
         )
 
 
-def _from_program(file: Path, function: str) -> Any:
+def _from_script(file: Path, function: str) -> Any:
     home: dict[str, Any] = {"__name__": "<agent>", "__file__": str(file)}
     run_file(file, read_text(file, MAX_MEGABYTES), home)
     if function not in home:

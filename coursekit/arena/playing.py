@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -35,9 +36,10 @@ def play(
 
     Args:
         game: As for `make`.
-        agents: One for each seat, in order: a name, a function, a `PerGame`, a learner, a trained file or
-            `"file.py:function"`. With none, the champion plays. Empty seats go to `random`. With `"me"` in
-            a seat, the result is a panel for playing by keyboard or mouse, whose `match` is the game so far.
+        agents: One for each seat, in order: a name, a function, a `PerGame`, a `Program`, a learner, a
+            trained file or `"file.py:function"`. With none, the champion plays. Empty seats go to `random`.
+            With `"me"` in a seat, the result is a panel for playing by keyboard or mouse, whose `match` is
+            the game so far.
         map: As for `make`.
         seed: The same seed and the same decisions give the same game.
         ticks: Stop after this many. The default is the game's own time limit.
@@ -51,9 +53,9 @@ def play(
         from coursekit.arena.live import live_play  # widgets are slow to import
 
         return live_play(rules, given, seed, ticks, budget)
-    with bounded_output():
-        runner = Runner(rules, [player for player in players if player is not None], seed, budget, film=True)
-        return replace(runner.finish(ticks), title=title or _title(rules, given))
+    field = [player for player in players if player is not None]
+    with bounded_output(), closing(Runner(rules, field, seed, budget, film=True, ticks=ticks)) as runner:
+        return replace(runner.finish(), title=title or _title(rules, given))
 
 
 def play_series(

@@ -11,6 +11,7 @@ from coursekit.core.agent import Agent, Decision, PerGame, as_decision, final_an
 from coursekit.core.budget import Budget
 from coursekit.core.errors import InputError
 from coursekit.core.game import Action
+from coursekit.core.program import Running
 
 PLAIN = {int, str, tuple}  # answers that are surely bare actions
 QUICK_SECONDS, ON_TRIAL = 1e-4, 5  # an agent is quick until a decision is slower, once it has made this many
@@ -51,6 +52,10 @@ class Seat:
         elif self.decisions == self._quick_from:
             self._clock = time.perf_counter
         return answer
+
+    def cpu_ms_per_decision(self) -> float:
+        seconds = self.agent.cpu_seconds() if isinstance(self.agent, Running) else self.cpu_seconds
+        return 1000 * seconds / max(1, self.decisions)
 
     def mean_notes(self) -> dict[str, float]:
         return {name: fmean(values) for name, values in self._notes.items()}

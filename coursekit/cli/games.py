@@ -72,7 +72,8 @@ def _walk(map_file: Path, scenarios: Path, method: str, json: bool) -> None:
 def play(
     game: Annotated[str, Argument(help=f"One of {', '.join(GAMES)}, or a Python file with a Game.")],
     agent: Annotated[
-        str | None, Option(help="A name, file.py:function or a trained file. The default is champion.")
+        str | None,
+        Option(help="A name, file.py:function, a trained file or program:COMMAND. The default is champion."),
     ] = None,
     opponent: Annotated[
         str | None, Option(help="The same, for the other players. The default is random, or nobody.")
@@ -99,17 +100,23 @@ def play(
             if replay and not rows:
                 match.replay().save(replay)
             rows.append({"map": name} | _summary(match))
+            if match.forfeit:
+                rows[-1]["forfeit"] = match.forfeit._asdict()
     if json:
         print_json(games=rows)
         return
     for row in rows:
-        shown = ((name, value) for name, value in row.items() if name not in match.game.json_only)
+        shown = (
+            (name, value) for name, value in row.items() if name not in (*match.game.json_only, "forfeit")
+        )
         print(
             "  ".join(
                 f"{name} {format(value, '.4g') if isinstance(value, float) else value}"
                 for name, value in shown
             )
         )
+        if forfeit := row.get("forfeit"):
+            print(f"  {'An opponent' if forfeit['player'] else 'The agent'} forfeits. {forfeit['reason']}")
     print(f"{agent or best_agent(game)} won {sum(row['won'] for row in rows)} of {len(rows)}.")
 
 

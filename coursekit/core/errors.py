@@ -28,6 +28,14 @@ class InputError(ValueError):
         return [*lines[-3:], f"\x1b[1m{type(self).__name__}\x1b[0m: {self}"]
 
 
+class Breakdown(InputError):
+    """An outside program crashed, stalled or broke the protocol."""
+
+    def __init__(self, message: str, stalled: bool = False) -> None:
+        super().__init__(message)
+        self.stalled = stalled
+
+
 class InputWarning(UserWarning):
     """Part of a file could not be understood, and the rest is used. The message says what was assumed."""
 

@@ -10,6 +10,7 @@ from coursekit.core.agent import Agent, PerGame
 from coursekit.core.errors import InputError
 from coursekit.core.game import Action, Game, Player, any_action
 from coursekit.core.learner import Learner
+from coursekit.core.program import Protocol
 
 Agents = Mapping[str, Agent | PerGame]
 Measure = Callable[[Any, Player], float]  # of a match, for one seat. True and False make a share
@@ -80,6 +81,7 @@ class GameSpec:
         learners: The `Learner` subclasses that `train` and `load` know. The first is the default.
         replay_stride: A replay keeps one tick in this many, and glides between them.
         warm_up: Compiles the game's kernels, or loads them from the cache.
+        protocols: Ways to talk with a `Program`, besides the one that every game has.
     """
 
     game: type[Game[Any]]
@@ -96,6 +98,7 @@ class GameSpec:
     learners: Sequence[type[Learner]] = ()
     replay_stride: int = 1
     warm_up: Callable[[], object] | None = None
+    protocols: Mapping[str, Protocol] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", self.title or self.name.capitalize())

@@ -28,6 +28,7 @@ from difflib import get_close_matches
 from functools import cached_property, partial, wraps
 from typing import Any
 
+from coursekit.core.errors import Breakdown
 from coursekit.grading import players
 from coursekit.grading.borrowing import Forbidden
 from coursekit.grading.exercise import Exercise, Wrong, as_it_is
@@ -243,6 +244,8 @@ def _explain(error: BaseException) -> tuple[str, str]:
         )
     if isinstance(error, Wrong):  # a driver's objection
         return "error", error.finding
+    if isinstance(error, Breakdown):
+        return "stalled" if error.stalled else "error", str(error)
     if isinstance(error, NotPlain):
         return "error", f"It handed over {error}."
     if isinstance(error, SystemExit):

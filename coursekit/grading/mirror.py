@@ -21,6 +21,7 @@ from coursekit.grading.cells import Cell
 MAX_ENTRIES, MAX_BYTES, MAX_NOTEBOOK_BYTES = 2000, 200 * MEGABYTE, 5 * MEGABYTE
 BULK = re.compile(r"\.git|\.?venv|site-packages|node_modules")
 LOOKS_UP = re.compile(r"""["' /\\]\.\.["'/\\\n]|\.parents?\b|\bpardir\b|\bdirname\b""")
+RUNNABLE = 0o755  # any file may be an outside program, and an upload does not say which
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Python's audit events that change a file, and how many of their first arguments are paths.
 CHANGES = {"os.rename": 2, "os.link": 2} | dict.fromkeys(
@@ -58,6 +59,7 @@ def write_folder(folder: Path, files: dict[Path, bytes]) -> None:
     for path, content in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)
+        (folder / path).chmod(RUNNABLE)
 
 
 def mirror(files: Files, target: Path) -> None:
@@ -75,6 +77,7 @@ def mirror(files: Files, target: Path) -> None:
             elif _is_readable(source) and entries < MAX_ENTRIES and size + source.stat().st_size < MAX_BYTES:
                 size += source.stat().st_size
                 shutil.copyfile(source, copy)
+                copy.chmod(RUNNABLE)
             else:
                 with contextlib.suppress(OSError):  # Windows lets few users make links
                     copy.symlink_to(source)

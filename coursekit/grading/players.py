@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from coursekit.core.game import Action
 from coursekit.grading.exercise import LINES, Function, Wrong
 
 BEGIN, DECIDE, LATEST = "begin", "decide", "latest"
+END = "end"  # sent only to a far end that gave this as its reply to BEGIN
 SET_UP_LINES = 5 * LINES
 SHORT_LEASH = 10  # for a known runaway: its calls and passes of loops, for each call in the budget
 
@@ -19,6 +21,7 @@ class Request(NamedTuple):
     kind: str
     seed: int  # of the agent's luck. It also tells one seat from another
     content: Any = None  # the budget, or an observation
+    seat: int = 0
 
 
 class _Driver:
@@ -33,7 +36,7 @@ class _Driver:
 
     def __call__(self, *arguments: Any) -> Any:
         match arguments:
-            case [Request(kind, seed, content)]:
+            case [Request(kind, seed, content, _)]:
                 if kind == BEGIN:
                     self._begin(seed, content)
                 elif kind == DECIDE:
@@ -90,12 +93,19 @@ class _Remote:
         return answers[0] if isinstance(answers, list) and answers else None
 
 
-def player(answer: Any, lines: int = LINES, work: float = math.inf) -> PerGame:
+def player(
+    answer: Any, lines: int = LINES, work: float = math.inf, seat: int = 0, ending: ExitStack | None = None
+) -> PerGame:
     """The judge's stand-in for the agent. It raises Wrong if that fails to give an action in its limits."""
+
+    def end(seed: int) -> None:
+        with suppress(Wrong):  # it has died already
+            answer(Request(END, seed))
 
     def make(rng: Random, budget: Budget) -> Agent:
         before, seed = answer.has_answered, rng.getrandbits(64)
-        answer(Request(BEGIN, seed, budget), lines=SET_UP_LINES)
+        if answer(Request(BEGIN, seed, budget, seat), lines=SET_UP_LINES) == END and ending:
+            ending.callback(end, seed)
         answer.has_answered = before  # or a blank agent would count as begun
         return _Remote(answer, seed, lines, work)
 

@@ -12,6 +12,7 @@ from coursekit.core.budget import Budget
 from coursekit.core.chance import Chance, derive_seed
 from coursekit.core.errors import InputError
 from coursekit.core.game import Action, Player
+from coursekit.core.program import Program
 from coursekit.core.record import Record
 from coursekit.core.scene import Scene
 from coursekit.kernels.batch import following
@@ -136,13 +137,13 @@ class Solo(Table):
 
     def _start(self, seed: int) -> Any:
         agents = [self._agent(side.player) for side in self.sides]
-        self._runner = Runner(self.game, agents, seed, Budget(), film=False)
+        self._runner = Runner(self.game, agents, seed, Budget(), film=False, ticks=self._limit)
         self._history = self._runner.history
         return self._runner.state
 
     def _agent(self, player: Player) -> Agent | PerGame:
         agent = self._opponents.get(player, lambda seen: self._orders[player])
-        if not isinstance(agent, PerGame):
+        if not isinstance(agent, PerGame) or isinstance(agent, Program):
             return agent
         return replace(agent, make=lambda _, budget: agent.make(self._rngs[player], budget))
 

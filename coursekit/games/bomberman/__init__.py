@@ -2,6 +2,7 @@
 
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.cells import steps_apart
+from coursekit.core.program import JSON_LINES
 from coursekit.core.spec import Contest, GameSpec, Keys, Measure, ReadKeys
 from coursekit.core.warming import play_briefly
 from coursekit.games.bomberman import maps
@@ -19,6 +20,7 @@ from coursekit.games.bomberman.files import (
 )
 from coursekit.games.bomberman.game import Bomberman
 from coursekit.games.bomberman.problem import Hunt, first_step
+from coursekit.games.bomberman.protocol import strict_json_lines
 from coursekit.games.bomberman.state import State, still
 from coursekit.games.bomberman.threats import Memory, danger_zone, forecast, risks_ahead
 
@@ -84,6 +86,7 @@ SPEC = GameSpec(
         _at_the_keys,
         lambda state, tick: tick > 0,  # the choppers and crates appear in the first
     ),
+    protocols={JSON_LINES: strict_json_lines},
     encoding=f"{__name__}.env:BombermanEncoding",
     contest=Contest(
         roles=("bomberman_agent", "bomberman_agent"),

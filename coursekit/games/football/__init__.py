@@ -7,6 +7,7 @@ from coursekit.games.football.agents.baselines import BASELINES
 from coursekit.games.football.agents.direct import Direct
 from coursekit.games.football.agents.qlearning import Practice
 from coursekit.games.football.agents.selfplay import ValueNetwork, best_first_agent, champion
+from coursekit.games.football.codingame import codingame
 from coursekit.games.football.game import Football
 from coursekit.games.football.qtable import QTable
 from coursekit.games.football.state import Pitch, Refereed, State
@@ -56,6 +57,7 @@ SPEC = GameSpec(
     agents=AGENTS,
     maps=("8x10", "6x8", "6x6", "4x4"),
     trial_maps=("8x10 opening=2",),
+    protocols={"codingame": codingame},
     panel=f"{__name__}.lab.panel:open_panel",
     encoding=f"{__name__}.env:FootballEncoding",
     contest=Contest(

@@ -225,6 +225,11 @@ class State(Packed, dtype=POSITION, compare=()):
         """The game as the player to move sees it, who always attacks the top."""
         return self if self.player == BLUE else self.turned()
 
+    def as_json(self) -> dict[str, Any]:
+        """For an outside program."""
+        size = {"width": self.pitch.width, "height": self.pitch.height, "kickoff": self.starter}
+        return {"history": self.history, "ball": self.ball, "moves": self.moves, "map": size}
+
     def __repr__(self) -> str:
         news = f"{PLAYERS[self.player]} to move" if self.winner is None else f"{PLAYERS[self.winner]} has won"
         return f"<ball at {self.ball} after {self.notation()!r}, {news}>"

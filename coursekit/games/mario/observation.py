@@ -108,5 +108,15 @@ class Observation:
                 grid[row, column] = codes[kind]
         return grid
 
+    def as_json(self) -> dict[str, Any]:
+        """For an outside program."""
+        own = ("x", "y", "mode", "on_ground", "may_jump", "carrying", "kills")
+        return {name: getattr(self, name) for name in own} | {
+            "enemies": [enemy._asdict() for enemy in self.enemies],
+            "tiles": self.tiles(1),
+            "tile_codes": self.tiles(0),
+            "bodies": self.bodies(0),
+        }
+
     def __repr__(self) -> str:
         return f"<observation: Mario at ({self.x:.1f}, {self.y:.1f}), {len(self.enemies)} enemies>"

@@ -122,6 +122,7 @@ class State(Packed, dtype=STATE, compare=["world.text"]):
     event: int = field("position.event")
     score: int = field()
     lives: int = field()
+    extra_life: int = field()  # whether she has had it
     over: int = field()
     ghosts_eaten: int = field()
 
@@ -159,6 +160,18 @@ class State(Packed, dtype=STATE, compare=["world.text"]):
         request, requests = _codes(hers, theirs)
         rules.tick(maze, following, record, request, requests, chance)
         return State(self.world, record.tobytes())
+
+    def as_json(self) -> dict[str, Any]:
+        """For an outside program."""
+        counters, now = ("tick", "level_tick", "level", "score", "lives", "extra_life"), self.position
+        return {name: getattr(self, name) for name in counters} | {
+            "eaten": now.eaten,
+            "pacman": {"node": now.pacman, "heading": now.heading},
+            "ghosts": [ghost._asdict() for ghost in now.ghosts],
+            "pills": self.pills,
+            "power_pills": now.power_pills,
+            "map": self.maze.graph,
+        }
 
     def __repr__(self) -> str:
         return f"<tick {self.tick}, level {self.level}, score {self.score}, lives {self.lives}>"

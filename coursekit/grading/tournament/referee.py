@@ -136,8 +136,9 @@ def theirs(
         if (role := contest.roles[seat]) not in roles:
             yield games.spec(contest.game).agents_for(seat)[STAND_IN]
             return
-        with connect(exercises[role]) as transport:
-            yield players.player(Questioner(exercises[role], transport), contest.lines, contest.work)
+        with connect(exercises[role]) as transport, ExitStack() as ending:
+            answer = Questioner(exercises[role], transport)
+            yield players.player(answer, contest.lines, contest.work, seat, ending)
 
     return factory
 

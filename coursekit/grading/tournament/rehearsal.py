@@ -116,7 +116,9 @@ class _Rehearsal:
         host = Host(role, self.code[role.name])
 
         def ask(arguments: Sequence[Any], limits: Limits) -> Reply:
-            self.latest_reply = host.run(arguments, limits)
-            return self.latest_reply
+            reply = host.run(arguments, limits)
+            if reply.get("value", True) is not None:  # the reply to END says nothing
+                self.latest_reply = reply
+            return reply
 
         return nullcontext(ask)

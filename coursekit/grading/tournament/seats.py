@@ -1,16 +1,18 @@
 """What an entry's sandbox is told about a contest: the names to look for, and how to call them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from random import Random
 from typing import Any, NoReturn
 
 from coursekit import games
-from coursekit.core.agent import PerGame
+from coursekit.core.agent import Agent, PerGame
+from coursekit.core.budget import Budget
 from coursekit.core.chance import Chance
 from coursekit.core.errors import InputError
 from coursekit.core.game import any_action
+from coursekit.core.program import Program
 from coursekit.grading import players
 from coursekit.grading.borrowing import THE_WHOLE_LIBRARY
 from coursekit.grading.exercise import Exercise
@@ -46,6 +48,8 @@ def _load_rules(name: str) -> None:
 
 
 def _driver(game: str, entry: Any) -> Callable[..., Any]:
+    if isinstance(entry, Program):
+        return _program_driver(game, entry)
     host = players.driver(entry)
     ours = [
         agent
@@ -57,6 +61,26 @@ def _driver(game: str, entry: Any) -> Callable[..., Any]:
     def ask(*request: Any) -> Any:
         with _withheld(ours):
             return host(*request)
+
+    return ask
+
+
+def _program_driver(game: str, program: Program) -> Callable[..., Any]:
+    """Unlike a function, a program must be told its seat, and that the game is over."""
+    seat, running = 0, ExitStack()
+
+    def start(rng: Random, budget: Budget) -> Agent:
+        return running.enter_context(closing(program.start(games.spec(game), seat, rng, budget)))
+
+    host = players.driver(PerGame(start))
+
+    def ask(request: players.Request) -> Any:
+        nonlocal seat
+        if request.kind == players.END:
+            return running.close()
+        seat = request.seat
+        answers = host(request)
+        return players.END if request.kind == players.BEGIN else answers
 
     return ask
 

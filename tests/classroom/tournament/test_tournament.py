@@ -3,6 +3,7 @@ import shutil
 from dataclasses import replace
 from textwrap import dedent
 
+import psutil
 import pytest
 
 from coursekit import games as registry
@@ -276,3 +277,36 @@ def test_a_rehearsal_keeps_the_last_answer_of_an_agent_that_is_stopped(thinking,
     assert plain == endless and "forfeited" not in capsys.readouterr().out
     assert all(game.forfeit is not None for game in rehearse("football", football.champion, against="random"))
     assert football.AGENTS["random"].make.__name__ != "_refuse"
+
+
+FIRST_MOVE = """#!/bin/sh
+read start; echo ready
+while read seen; do seen=${seen#*'"moves": ['}; echo "${seen%%[],]*}"; done
+"""
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("trust", [False, True])
+def test_outside_programs_enter_in_any_language(hold, trust):
+    if not (shutil.which("node") and shutil.which("sh") and (trust or HAS_SANDBOX)):
+        lacking("this needs Node.js, a shell and bubblewrap")
+    entry = "import coursekit\nfootball_agent = coursekit.Program({})".format
+    last_move = """
+        require("readline").createInterface({ input: process.stdin })
+          .on("line", (line) => console.log(JSON.parse(line).moves?.at(-1) ?? "ready"));
+    """
+    files = {
+        "shell/entry.py": entry("'./bot'"),
+        "shell/bot": FIRST_MOVE,
+        "node.zip": zipped({"entry.py": entry("'node bot.js'"), "bot.js": last_move}),
+        "crash.py": entry("['sh', '-c', 'echo oops >&2; exit 4']"),
+        "stall.py": entry("['sh', '-c', 'read x; echo ready; exec sleep 98.76'], seconds=0.2"),
+        "absent.py": entry("'./bot'"),
+    }
+    rows = hold("football", files, trust=trust, jobs=2)
+    assert rows["shell"].forfeits == rows["node"].forfeits == 0 and rows["node"].games == 10
+    reasons = {(name, kind): str(rest) for name, kind, *rest in hold.problems}
+    assert set(reasons) == {("crash", "crash"), ("stall", "overrun"), ("absent", "crash")}
+    assert "exit code 4" in reasons["crash", "crash"] and "oops" in reasons["crash", "crash"]
+    assert "Cannot start ./bot" in reasons["absent", "crash"]
+    assert not [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == ["sleep", "98.76"]]
