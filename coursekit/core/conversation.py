@@ -61,7 +61,7 @@ class Conversation:
         if not (lines := answer.decode("utf-8-sig", errors="replace").strip().splitlines()):
             raise self.breakdown(self._how_it_ended())
         if len(lines) > 1:
-            both = f"{lines[0]!r:.40} and {lines[1]!r:.40}"
+            both = f"{lines[0][:60]!r} and {lines[1][:60]!r}"
             raise self.breakdown(f"wrote two lines for one answer, {both}. Print all else to standard error")
         return lines[0]
 

@@ -24,7 +24,8 @@ FORK, IDLE = b"f", b"i"  # all that the judge and a fork server say to each othe
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "agg",
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS", "GOMAXPROCS"), "1"),
+    "JAVA_TOOL_OPTIONS": "-XX:ActiveProcessorCount=1",  # or it starts more threads than a sandbox allows
 }
 
 HOW_TO_GET_IT = """\

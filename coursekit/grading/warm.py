@@ -25,7 +25,7 @@ from coursekit.grading.migration import migrate_scripts
 from coursekit.grading.mirror import Files, mirror, protect, write_folder
 from coursekit.grading.worker import Worker
 
-MAX_PROCESSES, MAX_OPEN_FILES, MAX_FILE_BYTES = 16, 64, 100 * MEGABYTE
+MAX_PROCESSES, MAX_OPEN_FILES, MAX_FILE_BYTES = 32, 64, 100 * MEGABYTE
 
 Settings = dict[str, Any]  # `exercises`, `scratch`, `judge`, `confined`, and perhaps `files`, `uid`, `forks`
 
