@@ -45,7 +45,11 @@ class Lesson:
         raise InputError(f"{self.root / relative}: lesson {self.number} needs this file, but it is missing.")
 
     def as_toml(self) -> str:
-        return f'\n[[lesson]]\nname = "{self.name}"\ntitle = {json.dumps(self.title, ensure_ascii=False)}\n'
+        fields = {"name": self.name, "title": self.title} | (
+            {"formerly": self.formerly} if self.formerly else {}
+        )
+        lines = (f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in fields.items())
+        return f"\n[[lesson]]\n{''.join(lines)}"
 
     @property
     def exercises(self) -> dict[str, Exercise]:

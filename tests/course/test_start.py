@@ -177,3 +177,8 @@ def test_a_notebook_outside_any_course_gives_no_solutions(tmp_path, shows_soluti
     check.solution("towards")
     shown = capsys.readouterr().out
     assert "only inside a course folder" in shown and "def towards" not in shown
+
+
+def test_a_handout_keeps_a_lessons_earlier_title(tmp_path):
+    write_handout(tmp_path / "lab", ["01"], COURSE)
+    assert Course(tmp_path / "lab").lesson("01").formerly == COURSE.lesson("01").formerly != ""
