@@ -25,7 +25,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import write_text
 from coursekit.course.folder import Course, Lesson
 from coursekit.grading.cells import read_cells, statements
-from coursekit.grading.editions import Exercises, both_editions, earlier_edition
+from coursekit.grading.editions import Exercises, both_editions, earlier_edition, points_of
 from coursekit.grading.feedback import printable
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.launching import stop_servers
@@ -59,7 +59,7 @@ def grade_class(
     source, out = Path(submissions).resolve(), Path(out).resolve()
     chosen = course.lesson(lesson) if course else remembered_lesson(out, lesson)
     found, strays = gather(source, out, chosen.name)
-    handed_in, strays = share_out(found, strays, _points(both_editions(chosen.exercises)))
+    handed_in, strays = share_out(found, strays, points_of(both_editions(chosen.exercises)))
     book = _open_gradebook(Path(gradebook), out, column, chosen, chosen.exercises) if gradebook else None
     hidden = (source, out, chosen.root, chosen.root / "solutions", *([Path(gradebook)] if gradebook else []))
     isolation = Isolation("none" if trust else "sandbox", hidden)
@@ -73,14 +73,14 @@ def grade_class(
     roster = book.roster if book else []
     read = partial(read_overrides, out / "overrides.csv", known_names(found, roster))
     ledger = _open_ledger(
-        out, read(_points(both_editions(chosen.exercises)))
+        out, read(points_of(both_editions(chosen.exercises)))
     )  # a fault shows before the work
     marked = _mark_all(assignment, handed_in, out, jobs)
     stop_servers()
     exercises = _edition_given(chosen.exercises, handed_in, out)
     if gradebook and exercises is not chosen.exercises:
         book = _open_gradebook(Path(gradebook), out, column, chosen, exercises)
-    lines = line_up(handed_in, roster, read(points := _points(exercises)))
+    lines = line_up(handed_in, roster, read(points := points_of(exercises)))
     grades = _write_results(chosen, exercises, lines, ledger, book, out)
     ledger.save()
     write_grades(out / "grades.csv", grades, points)
@@ -89,10 +89,6 @@ def grade_class(
     return Report(
         grades, sum(points.values()), marked, *((book.title, book.out_of) if book else (None, None))
     )
-
-
-def _points(exercises: Exercises) -> dict[str, float]:
-    return {name: exercise.points for name, exercise in exercises.items()}
 
 
 def _edition_given(today: Exercises, handed_in: Sequence[Submission], out: Path) -> Exercises:
@@ -115,7 +111,7 @@ def _open_gradebook(
         raise InputError(f"{path}: the results would overwrite this file. Keep your export elsewhere.")
     titles: tuple[str, ...] = (_title(lesson), lesson.title, lesson.name, f"Lesson {lesson.number}")
     titles += (f"{lesson.number} {lesson.formerly}", lesson.formerly) if lesson.formerly else ()
-    return Gradebook(path, column, titles, sum(_points(exercises).values()))
+    return Gradebook(path, column, titles, sum(points_of(exercises).values()))
 
 
 def _result_file(out: Path, student: str) -> Path:
@@ -150,7 +146,7 @@ def _write_results(
 ) -> list[Grade]:
     """Write the feedback pages and the gradebook. Only one student's feedback is in memory at a time."""
     ours, grades, scores = cache(partial(_published, lesson)), [], dict[Enrolled, float]()
-    points = _points(exercises)
+    points = points_of(exercises)
     for line in lines:
         work = line.submission
         outcome = Outcome.load(_result_file(out, work.student)) if work.uploads else Outcome()

@@ -8,7 +8,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned
 from coursekit.core.manifest import MANIFEST
 from coursekit.course.folder import Course, Lesson, bundled_root
-from coursekit.grading.editions import earlier_edition
+from coursekit.grading.editions import earlier_edition, points_of
 
 VERSION = 1
 FILE = Path("private", "course.json")
@@ -51,9 +51,7 @@ def _ours_if_it_fits(out: Path, wanted: str) -> Lesson:
         names = sheet.titles[(sheet.column("status") or 0) + 1 : sheet.column("id")]
         maxima = {number(sheet.under(row, "max_score")) for row in sheet.body()}
         editions = lesson.exercises, earlier_edition(lesson.exercises)
-        if not any(
-            set(names) == set(e) and maxima <= {sum(x.points for x in e.values()), None} for e in editions
-        ):
+        if not any(set(names) == set(e) and maxima <= {sum(points_of(e).values()), None} for e in editions):
             raise InputError(
                 f"{out}: these results were marked on other exercises than those of the installed lesson "
                 f"{lesson.number}. Name their course with --course (the installed one is {lesson.root})."

@@ -12,6 +12,10 @@ from coursekit.grading.exercise import Exercise
 Exercises = Mapping[str, Exercise]
 
 
+def points_of(exercises: Exercises) -> dict[str, float]:
+    return {name: exercise.points for name, exercise in exercises.items()}
+
+
 def earlier_edition(today: Exercises) -> dict[str, Exercise]:
     kept = (exercise.replaces or exercise for exercise in today.values() if not exercise.is_added)
     return {exercise.name: exercise for exercise in kept}

@@ -189,10 +189,10 @@ class Exercise:
     @property
     def is_slow(self) -> bool:
         """One with a budget of work is slow too, since a wrong answer uses all of that."""
-        return self.plays_games or self.seconds > USUAL_SECONDS or bool(self.counted)
+        return self.is_long_to_mark or self.seconds > USUAL_SECONDS or bool(self.counted)
 
     @property
-    def plays_games(self) -> bool:
+    def is_long_to_mark(self) -> bool:
         """Whether even one marking is long."""
         return self.slow or self.title.startswith("Challenge")
 

@@ -205,7 +205,7 @@ def mark(
 def _diagnose(mark: Mark, connect: Connect, seed: int) -> None:
     """Where the exercise names no cause, or only a symptom, look for a slip in the code itself."""
     exercise, failures = mark.exercise, [result.wrong for result in mark.results if result.wrong]
-    if not failures or exercise.plays_games or exercise.is_prediction or mark.doubt:
+    if not failures or exercise.is_long_to_mark or exercise.is_prediction or mark.doubt:
         return
     if (wrong := failures[0]).fault not in LIVE_FAULTS or wrong.mistake not in (None, NO_RETURN, ENDLESS):
         return
