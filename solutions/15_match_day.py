@@ -495,13 +495,17 @@ print(f"Its share of wins is higher by {gain:.2f} ± {margin:.2f}")
 # may not enter one of our named agents. For memory or chance, put `@coursekit.PerGame` on a function
 # `(rng, budget)` that returns the agent.
 #
+# A tournament entry can even be written in another language. Hand in the program, with a Python file
+# that says `football_agent = coursekit.Program("node bot.js")`. The manual's page "Outside programs" says
+# what your program will read, and what it must write.
+#
 # With no class to join, submit a few versions to one folder, with `--out folder/first.zip` and so on. Then
 # run `coursekit tournament folder --game football --out results`. Beside each rating is its margin. Where
 # two confidence intervals overlap, do not be sure of the order.
 #
 # You began by steering one agent around a garden. Since then you have searched, planned, played against an
-# opponent, and taught machines by reward, by evolution and by example. None of our champions uses an
-# idea that you have not now met. Try to beat one.
+# opponent, and taught machines by reward, by evolution and by example. Our champions are built on these
+# same ideas, and the manual has a page on how each one works. Try to beat one.
 
 # %%
 check.progress()

@@ -6,6 +6,7 @@ import math
 import os
 import shlex
 from collections.abc import Callable, Mapping, Sequence, Set
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -160,10 +161,15 @@ def _plain(value: Any) -> Any:
             return {key: _plain(part) for key, part in value.items()}
         value = list(value.items())
     if isinstance(value, Set):
-        value = sorted(value, key=repr)  # a set's own order may differ from run to run
+        return _members(frozenset(value))
     if isinstance(value, Sequence):
         return [_plain(part) for part in value]
     raise TypeError(f"A {type(value).__name__} cannot go to a program. Give the observation an `as_json`.")
+
+
+@lru_cache(maxsize=4)  # a large set is usually the map, which comes again at every tick
+def _members(values: frozenset[Any]) -> list[Any]:
+    return [_plain(part) for part in sorted(values, key=repr)]  # a set's own order differs from run to run
 
 
 def _finite(limit: float) -> float | None:

@@ -67,8 +67,8 @@ def _try_game(
     agents = [entry if i == seat else agent_for(game, against, i) for i in range(len(game.players))]
     runner = None
     try:
-        runner = Runner(game, agents, seed, Budget(), film=False)
-        while not runner.is_done(ticks):
+        runner = Runner(game, agents, seed, Budget(), film=False, ticks=ticks)
+        while not runner.is_done():
             runner.tick()
         return game.winner(runner.state) == seat
     except IllegalAction as error:

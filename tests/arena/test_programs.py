@@ -6,9 +6,11 @@ import os
 import shlex
 import shutil
 import sys
+from dataclasses import dataclass
 from itertools import groupby
 from textwrap import dedent
 
+import numpy as np
 import psutil
 import pytest
 
@@ -309,3 +311,34 @@ def test_the_example_in_javascript():
         support.lacking("Node.js is not installed")
     example = Program(["node", os.fspath(support.ROOT / "examples" / "bot.js")])
     assert coursekit.play("gems", example, "random").winner == 0
+
+
+def test_a_game_of_your_own_is_sent_field_by_field(bot):
+    @dataclass(frozen=True)
+    class Seen:
+        heaps: tuple
+        taken: frozenset
+        owners: dict
+
+    class Heaps(coursekit.Game):
+        def start(self, chance):
+            return Seen((np.int64(3), 1.5), frozenset({"b", "a"}), {(0, 1): None})
+
+        def to_move(self, state):
+            return (0,)
+
+        def legal_actions(self, state, player):
+            return [("take", (1, 2))]
+
+        def step(self, state, actions, chance):
+            return state
+
+        def is_over(self, state):
+            return False
+
+        def scores(self, state):
+            return 0, 0
+
+    match = coursekit.play(Heaps(), bot(ALWAYS('["take", [1, 2]]')), ticks=1)
+    assert match.record.actions == ((("take", (1, 2)),),)
+    assert json.loads(bot.heard()[1]) == {"heaps": [3, 1.5], "taken": ["a", "b"], "owners": [[[0, 1], None]]}
