@@ -1,11 +1,14 @@
 """Mario: the planners on the thesis's 70 levels and on fresh ones, the thesis's experiments, and the engine.
 
-python benchmarks/mario.py [seventy] [fresh] [experiments] [engine]
+python benchmarks/mario.py [seventy] [fresh] [experiments] [engine] [FOLDER ...]
+
+The champion plays each `.txt` level in any folders that are named.
 """
 
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from statistics import fmean
 
@@ -17,10 +20,11 @@ from coursekit.arena.match import play
 from coursekit.core.budget import Budget
 from coursekit.games import mario
 from coursekit.games.mario import rules
+from coursekit.games.mario.agents.champion import CHAMPION
 from coursekit.games.mario.generator import TYPES
 from coursekit.games.mario.layout import STATE
 from coursekit.games.mario.maps import benchmark_names
-from coursekit.games.mario.planner import CHAMPION, LUIGI, Planner, planning
+from coursekit.games.mario.planner import LUIGI, Planner, planning
 
 
 def one_level(agent, level):
@@ -46,6 +50,15 @@ def seventy():
 def fresh():
     levels = [f"seed={10_000 + n} difficulty={n % 21} type={TYPES[n // 21 % 3]}" for n in range(300)]
     row("champion, 300 fresh levels", mario.AGENTS["champion"], levels)
+    levels = [f"seed={20_000 + n} difficulty={21 + n % 10} type={TYPES[n % 3]}" for n in range(90)]
+    row("champion, 90 of difficulty 21 to 30", mario.AGENTS["champion"], levels)
+
+
+def drawn(folder):
+    paths = sorted(folder.glob("*.txt"))
+    results = [one_level(mario.AGENTS["champion"], path.read_text(encoding="utf-8")) for path in paths]
+    lost = [path.stem for path, (won, *_) in zip(paths, results, strict=True) if not won]
+    print(f"{folder} | {len(paths) - len(lost)} of {len(paths)} | not finished: {', '.join(lost) or 'none'}")
 
 
 def experiments():
@@ -86,3 +99,5 @@ if __name__ == "__main__":
     for part in (seventy, fresh, experiments, engine):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
+    for folder in filter(Path.is_dir, map(Path, sys.argv[1:])):
+        drawn(folder)

@@ -210,8 +210,8 @@ def is_closed(node, closed, space, time):
 
 # %% [markdown] explains="is_closed"
 # Time is compared because of the enemies: the same spot a second later is a different situation, and
-# waiting may be the only way through. Speed is *not* compared, which is a real flaw. Our champion's
-# main improvement on Luigi is to compare velocities too. A real search also stores nodes by their
+# waiting may be the only way through. Speed is *not* compared, which is a real flaw. One of our champion's
+# improvements on Luigi is to compare velocities too. A real search also stores nodes by their
 # rounded position, so as not to scan them all.
 
 # %%

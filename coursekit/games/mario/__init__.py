@@ -7,6 +7,7 @@ from coursekit.core.agent import Agent, PerGame
 from coursekit.core.learner import read
 from coursekit.core.spec import Contest, GameSpec, Keys, ReadKeys
 from coursekit.core.warming import play_briefly
+from coursekit.games.mario.agents.champion import champion
 from coursekit.games.mario.agents.evolution import Evolution, Weights, try_out
 from coursekit.games.mario.agents.imagination import believe
 from coursekit.games.mario.agents.plain import free_step, plan
@@ -16,7 +17,7 @@ from coursekit.games.mario.agents.selector import always, constant, nearest_firs
 from coursekit.games.mario.game import Mario
 from coursekit.games.mario.layout import DOWN, JUMP, LEFT, RIGHT, RUN
 from coursekit.games.mario.maps import benchmark_names, short_levels
-from coursekit.games.mario.planner import LUIGI, champion, luigi, planning
+from coursekit.games.mario.planner import LUIGI, luigi, planning
 from coursekit.games.mario.state import State, course
 from coursekit.games.mario.strategies import HIGH, LOW, RANGES, Senses, Strategy
 

@@ -1,6 +1,7 @@
 """Luigi, and the settings that make other planners of him. He sees only the competition's observation."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from coursekit.games.mario.agents import astar
 from coursekit.games.mario.agents.astar import MAX_MOVES, MAX_WORLDS, Tree, search
 from coursekit.games.mario.agents.belief import BELIEF, Belief, imagine_wall, update_belief
 from coursekit.games.mario.draw import fog_overlay, search_overlay
-from coursekit.games.mario.layout import COAST, DOWN, LEFT, NOBODY, RIGHT, RUN, TOP_SPEED, with_jumps
+from coursekit.games.mario.layout import COAST, LEFT, NOBODY, RIGHT, RUN, TOP_SPEED, with_jumps
 from coursekit.games.mario.observation import Observation
 from coursekit.kernels.jit import int64, kernel
 
@@ -47,6 +48,7 @@ class Settings:
     walls: tuple[int, ...] = ()  # heights of walls to imagine just out of sight, until a path clears one
     by_velocity: bool = False  # nodes are the same only if their velocities and jumps are alike too
     moves: tuple[int, ...] = with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, LEFT, 0)
+    recalls: bool = False  # begin each search with what is left of the latest path
 
     def __post_init__(self) -> None:
         numbers = [n for value in vars(self).values() for n in np.ravel(value).tolist()]
@@ -59,18 +61,6 @@ class Settings:
 
 
 LUIGI = Settings()
-CHAMPION = Settings(  # he has an eye for velocities, and for walls that are just out of sight
-    bias=0.93,
-    space=2,
-    time=3,
-    hits=(3000, 1000, 500),
-    by_velocity=True,
-    air=0.01,
-    walls=(5, 4),
-    leap=0.15,
-    reach=250,
-    moves=(*with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, RUN), DOWN | RUN),
-)
 
 is_past = kernel(strategies.is_past)
 
@@ -89,6 +79,21 @@ def lateness(node: Any) -> float:
 @kernel
 def race(belief: Belief, tree: Tree, worlds: int) -> None:
     search(belief, tree, is_past, ticks_between, lateness, worlds)
+
+
+@kernel
+def recall(belief: Belief, tree: Tree, steps: Any) -> None:
+    """Put an earlier path in the frontier, so that the search can only improve on it."""
+    number = int64(0)
+    for step in steps:
+        before, number = tree.nodes[number], astar.add_child(tree, number, int64(step.buttons), int64(1))
+        node = tree.nodes[number]
+        if not astar.simulate(belief, tree, number) or node.penalty:
+            break
+        astar.evaluate(tree, number, is_past(node), ticks_between(before, node), lateness(node))
+        node.revisited = True  # so no twin can close it
+        node.priority = node.f + node.tie_break  # with no bias, so a fresh path wins a tie
+        astar.enqueue(tree, number)
 
 
 @kernel
@@ -113,32 +118,45 @@ class Planner:
         shared = {name: value for name, value in vars(settings).items() if name in astar.SETTINGS.fields}  # type: ignore[operator]
         self.tree = astar.new_tree(**shared, stride=1, horizon=MAX_WORLDS)
         self.steps = np.empty(MAX_WORLDS, STEP)
+        self.path: Any = self.steps[:0]
 
     def __call__(self, seen: Observation) -> Decision:
         update_belief.py_func(self.belief, seen.record())  # type: ignore[attr-defined]
         astar.earn(self.bank)
         self.bank["spent"] = 0
         self.meter = Meter(Budget(milliseconds=self.milliseconds + self.saved_milliseconds))
-        path, arrived = self.plan(math.inf, MAX_WORLDS)
-        if arrived and self.settings.walls:
-            path = self.hedged(path)
+        self.path, arrived = self.choose()
         if self.settings.bank and math.isfinite(self.milliseconds):
             self.saved_milliseconds = self.meter.milliseconds_left()
-        self.belief["pressed"] = buttons = int(path[1]["buttons"]) if len(path) > 1 else 0
+        self.belief["pressed"] = buttons = int(self.path[1]["buttons"]) if len(self.path) > 1 else 0
         notes = {"simulations": int(self.bank["spent"]), "missed_goals": not arrived}
-        return Decision(buttons, lambda: self.sketch(path), notes)
+        return Decision(buttons, self.sketch, notes)
+
+    def choose(self) -> tuple[Any, bool]:
+        """The steps of the path to follow, and whether it reaches the goal."""
+        path, arrived = self.plan(math.inf, MAX_WORLDS)
+        return self.hedged(path) if arrived else path, arrived
 
     def plan(self, max_f: float, most_work: int) -> tuple[Any, bool]:
-        """The steps of the best path, and whether it reaches the goal."""
-        tree, work = self.tree, int(max(1, min(self.bank["balance"], most_work)))
+        tree = self.tree
         finish_line = float(self.belief["state"]["core"]["mario"]["x"]) + self.settings.reach
         astar.begin(self.belief, tree, finish_line, math.inf, max_f, math.inf)  # a line has no y
-        for allowed in range(SLICE, work + SLICE, SLICE):
-            race(self.belief, tree, 1 + min(allowed, work))
-            if tree["outcome"] != astar.SEARCHING or self.meter.milliseconds_left() < 0:
+        if self.settings.recalls:
+            recall(self.belief, tree, self.path[2 : int(min(self.bank["balance"], most_work)) // 2])
+        for allowed in self.slices(most_work):
+            race(self.belief, tree, 1 + allowed)
+            if tree["outcome"] != astar.SEARCHING:
                 break
-        astar.pay(self.bank, tree)
+        astar.pay(self.bank, tree["world_count"] - 1)
         return self.steps[: trace_best(tree, self.steps)].copy(), tree["outcome"] == astar.ARRIVED
+
+    def slices(self, most_work: int) -> Iterator[int]:
+        """Ever larger numbers of simulations, for as long as he can afford the work and the time."""
+        work = int(max(1, min(self.bank["balance"], most_work)))
+        for allowed in range(SLICE, work + SLICE, SLICE):
+            yield min(allowed, work)
+            if self.meter.milliseconds_left() < 0:
+                return
 
     def hedged(self, path: Any) -> Any:
         """If there is one, a path that is just as fast and would also clear a wall that is out of sight."""
@@ -155,7 +173,11 @@ class Planner:
             path.append(int(parents[path[-1]]))
         return path[::-1]
 
-    def sketch(self, path: Any) -> list[Shape]:
+    def sketch(self) -> list[Shape]:
+        veil, *guessed = fog_overlay(*self.guesses())  # the search is drawn over the veil
+        return [veil, *search_overlay(self.branches(), self.path[["x", "y"]].tolist()), *guessed]
+
+    def branches(self) -> list[list[Point]]:
         nodes = self.tree["nodes"][: self.tree["node_count"]]
         simulated = np.flatnonzero(nodes["world"] != NOBODY)
         drawn, branches = {0}, list[list[Point]]()
@@ -165,8 +187,7 @@ class Planner:
             if fresh and len(drawn) < SHOWN_NODES:
                 drawn.update(fresh)
                 branches.append(nodes[whole_way[-len(fresh) - 1 :]][["x", "y"]].tolist())
-        veil, *guessed = fog_overlay(*self.guesses())  # the search is drawn over the veil
-        return [veil, *search_overlay(branches, path[["x", "y"]].tolist()), *guessed]
+        return branches
 
     def guesses(self) -> tuple[int, list[int]]:
         """The first column that he has not seen, and the top row of what he imagines from there on."""
@@ -181,4 +202,4 @@ def planning(settings: Settings) -> PerGame:
     return PerGame(lambda rng, budget: Planner(settings, budget))
 
 
-luigi, champion = planning(LUIGI), planning(CHAMPION)
+luigi = planning(LUIGI)

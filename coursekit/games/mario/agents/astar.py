@@ -23,6 +23,7 @@ MAX_MOVES, MAX_WORLDS = 16, 40_000
 MAX_NODES = 6 * MAX_WORLDS  # most nodes of a lazy search never get a world
 CELL_BUCKETS, NEARBY_BUCKETS = 1 << 16, 1 << 12  # of the closed set, for its two ways of comparing nodes
 HEAD_START, ORDER = 200, 10_000  # past the goal: the lead in the frontier, and births that weigh one tick
+BLUR_WORLDS, MAX_BLUR = 2000, 4  # the deltas of a search by velocity grow after each so many worlds
 SEARCHING, ARRIVED, EXHAUSTED = range(3)
 
 SETTINGS = np.dtype(
@@ -88,7 +89,7 @@ def new_tree(moves: tuple[int, ...], **settings: Any) -> Tree:
     memory = _unused.pop() if _unused else np.empty(1, TREE)
     tree = memory.view()[0]
     weakref.finalize(tree.base, _unused.append, memory)
-    tree["settings"], tree["node_count"], tree["closed"] = 0, 0, NOBODY
+    tree["settings"], tree["node_count"], tree["closed"], tree["salt"] = 0, 0, NOBODY, 0
     tree["settings"]["moves"][: len(moves)], tree["settings"]["move_count"] = moves, len(moves)
     for name, value in settings.items():
         tree["settings"][name] = value
@@ -101,8 +102,7 @@ def earn(bank: Bank) -> None:
 
 
 @kernel
-def pay(bank: Bank, tree: Tree) -> None:
-    simulations = tree.settings.stride * (tree.world_count - 1)
+def pay(bank: Bank, simulations: int) -> None:
     bank.balance, bank.spent = max(bank.balance - simulations, bank.least), bank.spent + simulations
 
 
@@ -206,7 +206,7 @@ def visit(belief: Belief, tree: Tree, number: int) -> None:
         return
     if _has_arrived(node, settings):
         tree.best, tree.outcome = number, ARRIVED
-    elif settings.prunes_early or node.revisited or _close_nearby(tree, number):
+    elif settings.prunes_early or node.revisited or _close_taken(tree, number):
         _note_progress(tree, number)
         _expand(belief, tree, number)
     elif settings.revisit:
@@ -242,7 +242,7 @@ def _expand(belief: Belief, tree: Tree, number: int) -> None:
         for i in range(settings.move_count):
             buttons = settings.moves[i]
             if not (buttons & JUMP) or core.may_jump or core.jump > 0:
-                child = _add_child(tree, number, buttons, stride)
+                child = add_child(tree, number, buttons, stride)
                 if settings.delayed:
                     _guess(tree.nodes[child])
                 elif not simulate(belief, tree, child) and settings.prunes_early:
@@ -250,7 +250,7 @@ def _expand(belief: Belief, tree: Tree, number: int) -> None:
 
 
 @inlined
-def _add_child(tree: Tree, parent: int, buttons: int, stride: int) -> int:
+def add_child(tree: Tree, parent: int, buttons: int, stride: int) -> int:
     """It begins as a copy of its parent."""
     number, tree.node_count = int64(tree.node_count), tree.node_count + 1
     tree.nodes[number] = tree.nodes[parent]
@@ -317,7 +317,7 @@ def _describe(tree: Tree, node: Any, x: float, y: float) -> None:
 @kernel
 def _forget_closed(tree: Tree) -> None:
     """Empty the buckets that the last search can have used."""
-    if tree.settings.prunes_early:
+    if tree.settings.prunes_early or tree.settings.by_velocity:
         for number in range(tree.node_count):
             tree.closed[tree.nodes[number].key % CELL_BUCKETS] = NOBODY
     else:
@@ -333,14 +333,37 @@ def _close(tree: Tree, number: int, key: int) -> None:
 
 @kernel
 def _close_cell(tree: Tree, number: int) -> bool:
-    """Close the node, unless the latest in its bucket is the same when both are rounded."""
+    """For the strategies, whose nodes are the same at any tick before the goal."""
     node = tree.nodes[number]
     core = tree.worlds[node.world].core
     since_goal = 0 if node.goal_tick == NOBODY else 1 + node.ticks - node.goal_tick
     motion = int64(node.x / 4), int64(node.y / 4), int64(node.vx / 2), int64(node.vy / 4)
     rest = int64(core.jump), int64(core.may_jump), int64(core.fireballs), int64(node.penalty), since_goal
+    return _close_exactly(tree, number, motion + rest)
+
+
+@kernel
+def _close_taken(tree: Tree, number: int) -> bool:
+    return _close_by_velocity(tree, number) if tree.settings.by_velocity else _close_nearby(tree, number)
+
+
+@kernel
+def _close_by_velocity(tree: Tree, number: int) -> bool:
+    """Round ever more coarsely, so that an easy search is nearly exact and a hard one still ends."""
+    node, settings = tree.nodes[number], tree.settings
+    core, blur = tree.worlds[node.world].core, min(1 + tree.world_count // BLUR_WORLDS, MAX_BLUR)
+    space, time = blur * settings.space, blur * max(1.0, settings.time)
+    place = int64(node.x / space), int64(node.y / space), int64(node.ticks / time)
+    velocity = int64(node.vx // (0.7 * blur)), 0 if node.on_ground else int64(node.vy // (2 * blur))
+    rest = int64(core.jump), int64(core.may_jump), int64(core.ducking), int64(node.penalty), blur
+    return _close_exactly(tree, number, place + velocity + rest)
+
+
+@kernel
+def _close_exactly(tree: Tree, number: int, parts: tuple[int, ...]) -> bool:
+    """Close the node, unless the latest in its bucket has the same parts."""
     key = tree.salt
-    for part in motion + rest:
+    for part in parts:
         key = key * 8191 + part
     key = scramble(key)
     latest = tree.closed[key % CELL_BUCKETS]
@@ -355,15 +378,14 @@ def _close_nearby(tree: Tree, number: int) -> bool:
     """Close the node, unless it has a twin in its own square of the grid, or in one of the eight around."""
     node, settings = tree.nodes[number], tree.settings
     column, row = int64(node.x // settings.space), int64(node.y // settings.space)
-    motion = _motion_of(tree, node) if settings.by_velocity else 0
     for dx in range(-1, 2):
         for dy in range(-1, 2):
-            other = tree.closed[_square(column + dx, row + dy, motion)]
+            other = tree.closed[_square(column + dx, row + dy)]
             while other != NOBODY:
                 if _is_twin(tree.nodes[other], node, settings):
                     return False
                 other = tree.nodes[other].next_closed
-    _close(tree, number, _square(column, row, motion))
+    _close(tree, number, _square(column, row))
     return True
 
 
@@ -375,13 +397,5 @@ def _is_twin(closed: Any, node: Any, settings: Any) -> bool:
 
 
 @kernel
-def _motion_of(tree: Tree, node: Any) -> int:
-    """His rounded velocity and the state of his jump, as one number."""
-    core = tree.worlds[node.world].core
-    jump = int64(2 * core.jump + core.may_jump) & 0xFF
-    return (int64(node.vx // 1) << 16) ^ (int64(node.vy // 4) << 8) ^ jump
-
-
-@kernel
-def _square(column: int, row: int, motion: int) -> int:
-    return scramble((column * 4096 + row) * 1_000_003 + motion) & (NEARBY_BUCKETS - 1)
+def _square(column: int, row: int) -> int:
+    return scramble((column * 4096 + row) * 1_000_003) & (NEARBY_BUCKETS - 1)

@@ -232,7 +232,7 @@ def detour_nodes(executor: Executor) -> int:
 
 @kernel
 def end_detour(executor: Executor, tree: Tree, choice: int) -> None:
-    pay(executor.bank, tree)
+    pay(executor.bank, STRIDE * (tree.world_count - 1))
     if tree.outcome == ARRIVED:
         _adopt(executor, tree, choice, int64(tree.nodes[tree.best].goal_tick))
     else:
@@ -245,7 +245,7 @@ def _plan_for_speed(executor: Executor, tree: Tree) -> None:
     _begin(executor, tree, np.float64(mario.x) + SIGHT, np.float64(mario.y), np.inf)
     nodes = min(MAX_NODES, int64(executor.bank.balance) // STRIDE)
     _search(executor.belief, tree, int64(SPEED), nodes)
-    pay(executor.bank, tree)
+    pay(executor.bank, STRIDE * (tree.world_count - 1))
     if _found_safe_way(tree) or not plan.is_safe:
         _adopt(executor, tree, int64(SPEED), int64(FRESH_TICKS))
     else:  # stay with what is known to work, and try again soon

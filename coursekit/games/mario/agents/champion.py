@@ -1,0 +1,103 @@
+"""The champion: he races while he has a way to stop, and explores when he has not."""
+
+from typing import Any
+
+import numpy as np
+
+from coursekit.core.agent import PerGame
+from coursekit.core.budget import Budget
+from coursekit.core.scene import Point
+from coursekit.games.mario.agents.astar import pay
+from coursekit.games.mario.agents.explorer import ARCHIVE, CAREFUL, RECKLESS, explore, rehearse, trace_route
+from coursekit.games.mario.layout import CELL, DOWN, LEFT, NOBODY, RIGHT, ROWS, RUN, VIEW, with_jumps
+from coursekit.games.mario.planner import STEP, Planner, Settings
+
+CHAMPION = Settings(
+    bias=0.98,
+    space=1.5,
+    time=1,
+    hits=(3000, 1000, 500),
+    work=6000,
+    reach=250,
+    leap=0.05,
+    air=0.01,
+    walls=(5, 4),
+    by_velocity=True,
+    recalls=True,
+    moves=(*with_jumps(RIGHT | RUN, RIGHT, LEFT | RUN, RUN), DOWN | RUN),
+)
+STOP_WORK = 3000  # simulations to find a way to stop
+LEAST_WORK, MOST_WORK = 20_000, 1_000_000  # and to find a way on. It doubles with each failure
+FAR_ENOUGH = 7 * CELL  # of new ground, for one such way
+SIGHT = CELL * (VIEW // 2 - 1) - 6  # past the line, less what his body takes up
+PATIENCE = 4  # failures, after which he dares more
+NO_ROUTE = np.empty(0, STEP)
+
+
+class Champion(Planner):
+    """He keeps a route in reserve that ends at rest on ground that he has seen."""
+
+    def __init__(self, settings: Settings, budget: Budget) -> None:
+        super().__init__(settings, budget)
+        self.archive, self.route = np.zeros(1, ARCHIVE)[0], NO_ROUTE
+        self.line = 0.0  # where the first column begins that he has never been in
+        self.is_stuck, self.failures, self.rest = False, 0, 0
+
+    def choose(self) -> tuple[Any, bool]:
+        x = self.belief["state"]["core"]["mario"]["x"]
+        if x >= self.line:
+            self.line, self.is_stuck, self.failures, self.rest = CELL * (x // CELL + 1), False, 0, 0
+            self.archive["horizon"] = self.line + SIGHT
+        self.route, path = self.route[1:], NO_ROUTE
+        if not self.is_stuck:
+            path, arrived = super().choose()
+            if arrived and (self.is_dropping_in() or self.can_stop(path, fixed=1)):
+                return path, True
+        self.is_stuck = self.can_go_on() or self.can_stop(self.route, fixed=0)
+        if self.is_stuck:
+            return self.route, False
+        self.route = NO_ROUTE  # nothing is sure, so he may as well trust his guesses
+        return (path, False) if len(path) else super().choose()
+
+    def is_dropping_in(self) -> bool:
+        """A level may start him so high up that he cannot yet see the floor."""
+        mario = self.belief["state"]["core"]["mario"]
+        return not (
+            len(self.route) or mario["grounded"] or self.belief["seen"][int(mario["x"]) // CELL, ROWS - 1]
+        )
+
+    def can_stop(self, path: Any, fixed: int) -> bool:
+        """Find a route that begins with this many steps of the path."""
+        self.archive["line"], self.archive["daring"] = 0, CAREFUL
+        rehearse(self.belief, self.archive, path[1:], fixed)
+        return self.search(0, STOP_WORK)
+
+    def can_go_on(self) -> bool:
+        """Find a route to a new column, unless he has one. After a failure he saves up for a longer try."""
+        self.archive["line"], self.archive["daring"] = self.line, min(self.failures // PATIENCE, RECKLESS)
+        self.rest -= 1
+        if rehearse(self.belief, self.archive, self.route[1:], 0) or self.rest > 0:
+            return self.search(0, 0)
+        work = min(LEAST_WORK * 2**self.failures, MOST_WORK)
+        if self.search(self.line + FAR_ENOUGH, work):
+            return True
+        self.failures, self.rest = self.failures + 1, 2 * work // self.settings.work
+        return False
+
+    def search(self, far_enough: float, most_work: int) -> bool:
+        """Go on from the latest rehearsal, and adopt the best route, if there is one."""
+        archive = self.archive
+        for allowed in self.slices(most_work):
+            if not explore(self.belief, archive, float(far_enough), allowed):
+                break
+        pay(self.bank, archive["simulations"])
+        if archive["best"] != NOBODY:
+            self.route = np.zeros(archive["footholds"][archive["best"]]["ticks"] + 1, STEP)
+            trace_route(archive, self.route)
+        return bool(archive["best"] != NOBODY)
+
+    def branches(self) -> list[list[Point]]:
+        return [] if self.is_stuck else super().branches()
+
+
+champion = PerGame(lambda rng, budget: Champion(CHAMPION, budget))
