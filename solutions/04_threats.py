@@ -511,7 +511,8 @@ final
 # - \text{choppers expected} \times 100$$
 #
 # Each result is multiplied by its chance, so this is an **expected cost**. The champion calculates it
-# for a bomb on every cell at each of the next 24 ticks, and takes the first step of the cheapest plan.
+# for a bomb on every cell at each of the next ten ticks, and takes the first step of the cheapest plan.
+# (It pays for ticks by counting a later hit for less. Its page, `docs/champions/bomberman.md`, has the rest.)
 # Each price now has a meaning. "A death costs 500" means "I accept 1% more risk for 5% more chance of a
 # hit".
 #

@@ -58,7 +58,7 @@ AGENTS: dict[str, Agent | PerGame] = {"random": random_hero, "article": article,
 
 def warm_up() -> None:
     """Compile the rules and the champion, or load them from the cache."""
-    play_briefly(Bomberman("size=7"), champion)
+    play_briefly(Bomberman("size=5 heroes=2 crates=0"), champion, champion)
 
 
 def _at_the_keys(read_keys: ReadKeys) -> Agent:

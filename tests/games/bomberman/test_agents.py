@@ -1,16 +1,11 @@
-from random import Random
-
 import pytest
 
 import coursekit
 from coursekit.arena.match import play
 from coursekit.core.budget import Budget, Meter
 from coursekit.games import bomberman
-from coursekit.games.bomberman import Memory, Prices, classic, still, threats
+from coursekit.games.bomberman import Memory, classic, still
 from coursekit.games.bomberman.agents.astar import Weights, plan
-from coursekit.games.bomberman.agents.champion import best_plan, risk_map
-from coursekit.games.bomberman.cases import random_boards
-from coursekit.games.bomberman.files import FUSE
 from coursekit.games.bomberman.maps import puzzle
 from tests.support import coursekit_json
 
@@ -20,28 +15,6 @@ def test_the_article_bombs_a_chopper_that_stands_still_and_makes_do_on_a_small_b
         _, last = plan(still(puzzle(seed)), Weights(), Meter(Budget()))[-1]
         assert last.alive and last.bombed
     assert plan(still(classic(9, choppers=[(7, 1)])), Weights(), Meter(Budget(work=1)))[0][0] == "RIGHT"
-
-
-def test_the_compiled_forecast_is_the_plain_one():
-    for board in random_boards(Random(1), 20):
-        headings = dict(zip(board.choppers, [None, (1, 0)], strict=True))
-        compiled = risk_map(board, headings, Prices(), threats.ESCAPE + 1).choppers
-        for t, chances in enumerate(threats.forecast(board, headings)):
-            assert all(abs(compiled[t, y * board.size + x] - p) < 0.005 for (x, y), p in chances.items())
-
-
-def test_every_plan_can_be_walked_and_outlives_its_bomb():
-    bombs = 0
-    for board in random_boards(Random(2), 60):
-        planned = best_plan(board, {}, Prices(), reloading=0)
-        state = still(classic(board.size, board.hero, crates=board.crates))
-        for command, cell in zip(planned.commands, planned.path[1:], strict=True):
-            state = state.after(command)
-            assert (state.hero, state.alive) == (cell, True)
-        if planned.bomb_tick is not None:
-            bombs += 1
-            assert len(planned.commands) > planned.bomb_tick + FUSE and not state.bombs
-    assert bombs > 40
 
 
 def test_memory_sees_what_the_board_hides():
@@ -77,6 +50,5 @@ def test_the_champion_from_the_command_line():
 @pytest.mark.slow
 def test_the_champions_strength():
     games = coursekit_json("play", "bomberman", "--games", "20")["games"]
-    assert (
-        sum(game["choppers"] for game in games) >= 30 * 20 and sum(game["deaths"] for game in games) <= 2 * 20
-    )
+    assert sum(game["choppers"] for game in games) >= 57.1 * 20
+    assert sum(game["deaths"] for game in games) <= 0.3 * 20

@@ -37,7 +37,8 @@ def states_along(start: State, commands: Sequence[str]) -> list[State]:
 
 def rest_of_plan(states: Sequence[State], commands: Sequence[str]) -> list[Shape]:
     walk = [state.hero for state in states]
-    return draw.plan_overlay(walk, [walk[t] for t, command in enumerate(commands) if command[:3] == "ACT"])
+    sites = [walk[t + command.endswith(",ACT")] for t, command in enumerate(commands) if "ACT" in command]
+    return draw.plan_overlay(walk, sites)
 
 
 def _outcome(states: Sequence[State]) -> str:

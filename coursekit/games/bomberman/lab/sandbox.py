@@ -47,7 +47,7 @@ class Sandbox(Explorer):
             },
             "champion": {
                 "tick": _slider("A tick", Prices.tick, 0, 30),
-                "death": _slider("A death", Prices.death, 10, 3000, 10),
+                "death": _slider("A death", Prices.death, 10, 20_000, 10),
                 "undodged": _slider("Fear of the future", Prices.undodged, 0.1, 1, 0.05),
             },
         }
