@@ -51,7 +51,7 @@ coursekit.play("bomberman", "champion", map="size=15 choppers=4", ticks=150, see
 
 # %%
 named = {name: name for name in ("random", "article", "champion")}
-results = coursekit.compare("bomberman", named, games=6, ticks=50)
+results = coursekit.compare("bomberman", named, games=6, ticks=60)
 results
 
 # %% [markdown]
@@ -478,7 +478,7 @@ coursekit.play("bomberman", "me", my_agent, map="small")
 # the same games.
 
 # %%
-ladder = coursekit.compare("bomberman", named | {"yours": my_agent}, games=6, ticks=50)
+ladder = coursekit.compare("bomberman", named | {"yours": my_agent}, games=6, ticks=60)
 ladder
 
 # %% [markdown]
@@ -488,7 +488,7 @@ ladder
 
 # %%
 finalists = {"champion": "champion", "yours": my_agent}
-final = coursekit.compare("bomberman", finalists, games=24, ticks=50)
+final = coursekit.compare("bomberman", finalists, games=24, ticks=60)
 final
 
 # %% [markdown]
