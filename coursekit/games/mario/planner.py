@@ -138,6 +138,7 @@ class Planner:
         return self.hedged(path) if arrived else path, arrived
 
     def plan(self, max_f: float, most_work: int) -> tuple[Any, bool]:
+        """One search, which follows no path that is slower than `max_f`."""
         tree = self.tree
         finish_line = float(self.belief["state"]["core"]["mario"]["x"]) + self.settings.reach
         astar.begin(self.belief, tree, finish_line, math.inf, max_f, math.inf)  # a line has no y

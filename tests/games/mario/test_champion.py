@@ -61,10 +61,21 @@ LEVELS = {
     "drop to a floor that is out of sight": "\n".join(
         ["-" * 30, "-M" + "-" * 28, "X" * 8 + "-" * 22, *["-" * 30] * 11, "-" * 10 + "X" * 20]
     ),
+    "reach the end of the longest level": "start_x=32400 exit_x=32768\n" + "-" * 2048 + "\n" + "X" * 2048,
     "leap for an exit with no ground": """
         -M-----------------F----
         XXXXXXXXXXX-------------""",
 }
+HIGH_WALL = """
+    %%%-----------------QQ-----S--------------------------------
+    ---------XXXXX----------------------------------------------
+    -r-------------------------------XX-------------------------
+    SSSS------------------XX---------XX------------%%%----------
+    ----------XXXXX-Q-----XXQQ-------XX-------------------------
+    ----------XXXXX-------XX---------XX-------------------------
+    ----------XXXXX-------XX---------XX------------k------------
+    ----------XXXXX-----k-XX-----g---XX----------XXXXXXX--------
+    ----------XXXXXXXXXXXXXXXXXXXXXXXXX-----------------XXXXXXXX"""
 CHASM = "-M" + "-" * 50 + "\n" + "X" * 12 + "-" * 36 + "X" * 4
 
 
@@ -80,6 +91,11 @@ def test_he_stops_at_a_chasm_into_which_his_race_alone_would_run():
         for agent in (mario.AGENTS["champion"], planning(CHAMPION))
     )
     assert racer.dead and not careful.dead
+
+
+def test_he_does_not_rest_even_a_toe_on_a_floor_that_he_has_only_guessed():
+    """From above the wall he cannot see the bottom rows, and so not where the ground ends."""
+    assert play(mario.new_game(HIGH_WALL), [mario.AGENTS["champion"]]).state.won
 
 
 def test_the_route_in_reserve_ends_at_rest_under_the_real_rules():

@@ -23,7 +23,8 @@ MAX_MOVES, MAX_WORLDS = 16, 40_000
 MAX_NODES = 6 * MAX_WORLDS  # most nodes of a lazy search never get a world
 CELL_BUCKETS, NEARBY_BUCKETS = 1 << 16, 1 << 12  # of the closed set, for its two ways of comparing nodes
 HEAD_START, ORDER = 200, 10_000  # past the goal: the lead in the frontier, and births that weigh one tick
-BLUR_WORLDS, MAX_BLUR = 2000, 4  # the deltas of a search by velocity grow after each so many worlds
+VX_DELTA, VY_DELTA = 0.7, 2  # for a search by velocity, in pixels a tick
+BLUR_WORLDS, MAX_BLUR = 2000, 4  # its deltas grow after each so many worlds, up to this factor
 SEARCHING, ARRIVED, EXHAUSTED = range(3)
 
 SETTINGS = np.dtype(
@@ -354,7 +355,10 @@ def _close_by_velocity(tree: Tree, number: int) -> bool:
     core, blur = tree.worlds[node.world].core, min(1 + tree.world_count // BLUR_WORLDS, MAX_BLUR)
     space, time = blur * settings.space, blur * max(1.0, settings.time)
     place = int64(node.x / space), int64(node.y / space), int64(node.ticks / time)
-    velocity = int64(node.vx // (0.7 * blur)), 0 if node.on_ground else int64(node.vy // (2 * blur))
+    velocity = (
+        int64(node.vx // (VX_DELTA * blur)),
+        0 if node.on_ground else int64(node.vy // (VY_DELTA * blur)),
+    )
     rest = int64(core.jump), int64(core.may_jump), int64(core.ducking), int64(node.penalty), blur
     return _close_exactly(tree, number, place + velocity + rest)
 

@@ -8,7 +8,15 @@ from coursekit.core.agent import PerGame
 from coursekit.core.budget import Budget
 from coursekit.core.scene import Point
 from coursekit.games.mario.agents.astar import pay
-from coursekit.games.mario.agents.explorer import ARCHIVE, CAREFUL, RECKLESS, explore, rehearse, trace_route
+from coursekit.games.mario.agents.explorer import (
+    ARCHIVE,
+    CAREFUL,
+    RECKLESS,
+    TOUCH,
+    explore,
+    rehearse,
+    trace_route,
+)
 from coursekit.games.mario.layout import CELL, DOWN, LEFT, NOBODY, RIGHT, ROWS, RUN, VIEW, with_jumps
 from coursekit.games.mario.planner import STEP, Planner, Settings
 
@@ -17,7 +25,7 @@ CHAMPION = Settings(
     space=1.5,
     time=1,
     hits=(3000, 1000, 500),
-    work=6000,
+    work=20_000,
     reach=250,
     leap=0.05,
     air=0.01,
@@ -28,8 +36,9 @@ CHAMPION = Settings(
 )
 STOP_WORK = 3000  # simulations to find a way to stop
 LEAST_WORK, MOST_WORK = 20_000, 1_000_000  # and to find a way on. It doubles with each failure
+WORK_PER_REST = 3000  # a failure earns a tick of rest for each so many, in which the enemies move on
 FAR_ENOUGH = 7 * CELL  # of new ground, for one such way
-SIGHT = CELL * (VIEW // 2 - 1) - 6  # past the line, less what his body takes up
+SIGHT = CELL * (VIEW // 2 - 1)  # past the line
 PATIENCE = 4  # failures, after which he dares more
 NO_ROUTE = np.empty(0, STEP)
 
@@ -44,10 +53,11 @@ class Champion(Planner):
         self.is_stuck, self.failures, self.rest = False, 0, 0
 
     def choose(self) -> tuple[Any, bool]:
+        """Once he is stuck, the race gets no other try until he has seen something new."""
         x = self.belief["state"]["core"]["mario"]["x"]
         if x >= self.line:
             self.line, self.is_stuck, self.failures, self.rest = CELL * (x // CELL + 1), False, 0, 0
-            self.archive["horizon"] = self.line + SIGHT
+            self.archive["horizon"] = self.line + SIGHT - TOUCH - 1
         self.route, path = self.route[1:], NO_ROUTE
         if not self.is_stuck:
             path, arrived = super().choose()
@@ -62,9 +72,8 @@ class Champion(Planner):
     def is_dropping_in(self) -> bool:
         """A level may start him so high up that he cannot yet see the floor."""
         mario = self.belief["state"]["core"]["mario"]
-        return not (
-            len(self.route) or mario["grounded"] or self.belief["seen"][int(mario["x"]) // CELL, ROWS - 1]
-        )
+        sees_floor = mario["y"] // CELL + VIEW // 2 >= ROWS
+        return not (len(self.route) or mario["grounded"] or sees_floor)
 
     def can_stop(self, path: Any, fixed: int) -> bool:
         """Find a route that begins with this many steps of the path."""
@@ -77,11 +86,11 @@ class Champion(Planner):
         self.archive["line"], self.archive["daring"] = self.line, min(self.failures // PATIENCE, RECKLESS)
         self.rest -= 1
         if rehearse(self.belief, self.archive, self.route[1:], 0) or self.rest > 0:
-            return self.search(0, 0)
+            return self.search(0, 0)  # only what the rehearsal found
         work = min(LEAST_WORK * 2**self.failures, MOST_WORK)
         if self.search(self.line + FAR_ENOUGH, work):
             return True
-        self.failures, self.rest = self.failures + 1, 2 * work // self.settings.work
+        self.failures, self.rest = self.failures + 1, work // WORK_PER_REST
         return False
 
     def search(self, far_enough: float, most_work: int) -> bool:

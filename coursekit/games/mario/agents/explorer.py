@@ -18,6 +18,7 @@ from coursekit.kernels.jit import int64, kernel
 
 MAX_FOOTHOLDS, SLOTS = 20_000, 1 << 15
 MAX_LEG = 64  # ticks from one foothold to the next
+TOUCH = 5  # pixels from his middle to what he can stand on or lean against
 STALE_TICKS = 8  # he stops wandering when he has found nothing new for this long
 MIN_TICKS = 10  # in a route, so that he sees an enemy coming
 SHORTCUT = 0.8  # a known foothold is kept again if it is reached in this share of the time
@@ -133,9 +134,16 @@ def _step(belief: Belief, archive: Archive, buttons: int) -> bool:
     here.has_passed |= mario.x >= archive.line
     if core.status == layout.DEAD or mario.x >= archive.horizon:
         return False
-    column, row = min(cell_of(mario.x), MAX_COLUMNS - 1), max(0, min(cell_of(mario.y + 1), ROWS - 1))
-    is_on_a_guess = _has_footing(core) and not belief.seen[column, row]
+    is_on_a_guess = _has_footing(core) and not _has_seen(belief, mario)
     return bool(archive.daring >= BOLD or not (is_on_a_guess or core.hits > belief.state.core.hits))
+
+
+@kernel
+def _has_seen(belief: Belief, mario: Any) -> bool:
+    """Whether he knows the cells on both sides of his feet, since one toe is enough to hold him."""
+    left, right = max(0, cell_of(mario.x - TOUCH)), min(cell_of(mario.x + TOUCH), MAX_COLUMNS - 1)
+    row = max(0, min(cell_of(mario.y + 1), ROWS - 1))
+    return bool(belief.seen[min(left, right), row] and belief.seen[right, row])
 
 
 @kernel
