@@ -98,6 +98,12 @@ def test_he_does_not_rest_even_a_toe_on_a_floor_that_he_has_only_guessed():
     assert play(mario.new_game(HIGH_WALL), [mario.AGENTS["champion"]]).state.won
 
 
+def test_he_races_again_as_soon_as_he_sees_the_floor():
+    """He leaps so high from one hill that he is stuck. The explorer's way on would take 50 ticks."""
+    match = play(mario.new_game("seed=4021 difficulty=2 length=1000"), [mario.AGENTS["champion"]])
+    assert match.state.won and 0 < match.notes[0]["missed_goals"] * match.ticks < 10
+
+
 def test_the_route_in_reserve_ends_at_rest_under_the_real_rules():
     state = mario.course(LEVELS["climb for a leap"])
     champion, longest = Champion(CHAMPION, Budget()), 0

@@ -28,7 +28,7 @@ from coursekit.games.mario.rules import (
 from coursekit.games.mario.sight import Sight
 from coursekit.kernels.jit import float32, int64, kernel
 
-GUESSED_COLUMNS, WIDEST_GAP = 24, 3
+GUESSED_COLUMNS, WIDEST_GAP, HIGHEST_FLOOR = 24, 3, ROWS - 4
 EXACT, PREDICTABLE, NEARBY = range(3)  # the passes of matching
 SLIP_X, SLIP_Y, NEARBY_PIXELS = 4, 12, 32
 
@@ -116,7 +116,7 @@ def map_tiles(belief: Belief, x: float, y: float, looks: Any) -> None:
 @kernel
 def _floor_of(level: Any, column: int) -> int:
     row = ROWS - 1
-    while row > ROWS - 4 and level.sites[column, row - 1].look == layout.LOOK_GROUND:
+    while row > HIGHEST_FLOOR and level.sites[column, row - 1].look == layout.LOOK_GROUND:
         row -= 1
     return row
 

@@ -8,6 +8,7 @@ from coursekit.core.agent import PerGame
 from coursekit.core.budget import Budget
 from coursekit.core.scene import Point
 from coursekit.games.mario.agents.astar import pay
+from coursekit.games.mario.agents.belief import HIGHEST_FLOOR
 from coursekit.games.mario.agents.explorer import (
     ARCHIVE,
     CAREFUL,
@@ -50,14 +51,16 @@ class Champion(Planner):
         super().__init__(settings, budget)
         self.archive, self.route = np.zeros(1, ARCHIVE)[0], NO_ROUTE
         self.line = 0.0  # where the first column begins that he has never been in
-        self.is_stuck, self.failures, self.rest = False, 0, 0
+        self.is_stuck, self.failures, self.rest, self.floor_seen = False, 0, 0, 0
 
     def choose(self) -> tuple[Any, bool]:
-        """Once he is stuck, the race gets no other try until he has seen something new."""
+        """Once he is stuck, the race gets no other try until he sees a new column or more of the floor."""
         x = self.belief["state"]["core"]["mario"]["x"]
         if x >= self.line:
             self.line, self.is_stuck, self.failures, self.rest = CELL * (x // CELL + 1), False, 0, 0
             self.archive["horizon"] = self.line + SIGHT - TOUCH - 1
+        floor_seen = int(np.count_nonzero(self.belief["seen"][:, HIGHEST_FLOOR:]))
+        self.is_stuck, self.floor_seen = self.is_stuck and floor_seen == self.floor_seen, floor_seen
         self.route, path = self.route[1:], NO_ROUTE
         if not self.is_stuck:
             path, arrived = super().choose()
