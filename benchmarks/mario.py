@@ -18,6 +18,7 @@ from joblib import Parallel, delayed
 
 from coursekit.arena.match import play
 from coursekit.core.budget import Budget
+from coursekit.core.stats import share_interval
 from coursekit.games import mario
 from coursekit.games.mario import rules
 from coursekit.games.mario.agents.champion import CHAMPION
@@ -34,8 +35,8 @@ def one_level(agent, level):
     return end.won, end.x, end.time_left, end.hits, match.ticks, match.cpu_ms_per_decision[0], simulations
 
 
-def row(title, agent, levels=None):
-    results = Parallel(-1)(delayed(one_level)(agent, level) for level in levels or benchmark_names())
+def row(title, agent):
+    results = Parallel(-1)(delayed(one_level)(agent, level) for level in benchmark_names())
     won, x, time_left, hits, ticks, ms, simulations = zip(*results, strict=True)
     totals = f"{sum(won)} | {sum(x) / 100:.2f} | {sum(time_left)} | {sum(hits)}"
     print(f"{title} | {totals} | {fmean(ms, ticks):.2f} | {fmean(simulations, ticks):.0f}")
@@ -47,18 +48,26 @@ def seventy():
         row(name, mario.AGENTS[name])
 
 
+def finishes(title, levels):
+    """How the champion does on these levels, which are given by name."""
+    results = Parallel(-1)(delayed(one_level)(mario.AGENTS["champion"], level) for level in levels.values())
+    won, _, _, hits, *_ = zip(*results, strict=True)
+    low, high = share_interval(sum(won), len(won))
+    lost = ", ".join(name for name, has_won in zip(levels, won, strict=True) if not has_won)
+    print(f"{title} | {sum(won)} of {len(won)} | {low:.1%} to {high:.1%} | {sum(hits)} hits | lost: {lost}")
+
+
 def fresh():
-    levels = [f"seed={10_000 + n} difficulty={n % 21} type={TYPES[n // 21 % 3]}" for n in range(300)]
-    row("champion, 300 fresh levels", mario.AGENTS["champion"], levels)
+    for first in (10_000, 730_000):
+        levels = [f"seed={first + n} difficulty={n % 21} type={TYPES[n // 21 % 3]}" for n in range(300)]
+        finishes(f"difficulty 0 to 20, from seed {first}", {level: level for level in levels})
     levels = [f"seed={20_000 + n} difficulty={21 + n % 10} type={TYPES[n % 3]}" for n in range(90)]
-    row("champion, 90 of difficulty 21 to 30", mario.AGENTS["champion"], levels)
+    finishes("difficulty 21 to 30", {level: level for level in levels})
 
 
 def drawn(folder):
-    paths = sorted(folder.glob("*.txt"))
-    results = [one_level(mario.AGENTS["champion"], path.read_text(encoding="utf-8")) for path in paths]
-    lost = [path.stem for path, (won, *_) in zip(paths, results, strict=True) if not won]
-    print(f"{folder} | {len(paths) - len(lost)} of {len(paths)} | not finished: {', '.join(lost) or 'none'}")
+    if paths := sorted(folder.glob("*.txt")):
+        finishes(folder, {path.stem: path.read_text(encoding="utf-8") for path in paths})
 
 
 def experiments():
@@ -88,9 +97,9 @@ def engine():
             done = nodes[nodes["world"] > 0]
             jobs = np.stack([nodes["world"][done["parent"]], done["buttons"]], axis=1).astype(np.int64)
             copy_and_tick(planner.belief["level"], jobs[:0], planner.tree["worlds"], spare)
-            began = time.perf_counter()
+            began = time.process_time()
             copy_and_tick(planner.belief["level"], jobs, planner.tree["worlds"], spare)
-            seconds, steps = seconds + time.perf_counter() - began, steps + len(jobs)
+            seconds, steps = seconds + time.process_time() - began, steps + len(jobs)
     print(f"copy and tick, as the champion uses it: {steps / seconds / 1e6:.2f} million a second")
 
 
