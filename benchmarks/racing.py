@@ -1,18 +1,20 @@
-"""Lap times against the centre line, and six-car races. See docs/benchmarks.md."""
+"""Lap times against the centre line and the race line, and six-car races. See docs/benchmarks.md."""
 
 import argparse
 import math
 import os
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, stdev
 
+import numpy as np
 from joblib import Parallel, delayed
 
 from coursekit.arena.maps import load_games
 from coursekit.arena.match import Runner, play
 from coursekit.core.budget import Budget
 from coursekit.games import racing
+from coursekit.games.racing.track import lap_seconds
 
 REFERENCE = Path(os.environ.get("COURSEKIT_REFERENCE", "../shared/reference")) / "racing" / "tracks"
 DRIVERS = ("steering", "states", "neural", "hybrid", "champion")
@@ -28,12 +30,12 @@ def laps(text: str, name: str) -> tuple[float, int, float, float]:
 def real_tracks() -> None:
     for file, game in load_games("racing", REFERENCE):
         centre = game.track.centre_line_seconds()
-        print(f"{file}: centre line {centre:.2f} s")
+        line = lap_seconds(np.loadtxt(REFERENCE.with_name("racelines") / Path(file).name, delimiter=","))
+        print(f"{file}: centre line {centre:.2f} s, race line {line:.2f} s")
         for name in DRIVERS:
             seconds, off, following, ms = laps(game.map, name)
-            print(
-                f"  {name:9}{seconds:8.2f} s {seconds / centre:.3f} off {off} own {following:.0%} {ms:.3f} ms"
-            )
+            multiples = f"{seconds / centre:.3f} {seconds / line:.3f}"
+            print(f"  {name:9}{seconds:8.2f} s {multiples} off {off} own {following:.0%} {ms:.3f} ms")
 
 
 def generated_tracks(count: int) -> None:
@@ -43,7 +45,8 @@ def generated_tracks(count: int) -> None:
         results = Parallel(-1)(delayed(laps)(text, name) for text in maps)
         ratios = [result[0] / centre for result, centre in zip(results, centres, strict=True)]
         clean = sum(result[1] == 0 for result in results)
-        print(f"{name:9} mean {fmean(ratios):.3f} worst {max(ratios):.3f} clean {clean} of {count}")
+        mean = f"{fmean(ratios):.3f} ± {1.96 * stdev(ratios) / math.sqrt(count):.3f}"
+        print(f"{name:9} mean {mean} worst {max(ratios):.3f} clean {clean} of {count}")
 
 
 def race(seed: int, learner: str) -> tuple[bool, bool, bool, int, int]:

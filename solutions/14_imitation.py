@@ -5,7 +5,7 @@
 #
 # Nobody told the car below about circles, braking distances or racing lines. It is 26,000 numbers,
 # and they began as noise. It drove badly, a teacher said what it should have done, and the numbers
-# changed a little. That is all that ever happened to it.
+# changed a little. Later a stopwatch took the teacher's place. That is all that ever happened to it.
 #
 # **How do you know which way to change 26,000 numbers at once? And if a pupil copies its teacher
 # almost perfectly, why does it still crash?**
@@ -31,7 +31,8 @@ school = racing.school
 coursekit.play("racing", "champion", map="needle", ticks=850, title="The champion")
 
 # %% [markdown]
-# Notice how it moves to the outside before the tightest bend. It learned that from its teacher.
+# Notice how it moves to the outside before the tightest bend. It learned that from its teacher,
+# and polished it by practice.
 #
 # ## Your turn to teach
 #
@@ -425,7 +426,7 @@ racing.paths(pupils.drivers, on="serpent laps=1")
 
 # %% [markdown]
 # Notice that two rounds have cured them all, with the same network and the same teacher. The
-# champion is this loop, run forty times, with a longer view of the road and a better expert.
+# champion began with this loop, run forty times, with a longer view of the road and a better expert.
 #
 # ## A car that drives like you
 #
@@ -481,8 +482,8 @@ coursekit.compare("racing", yours | ladder, games=5)
 # %% [markdown]
 # Notice that your pupil is close to `hybrid`, which had the same teacher, and that both are slower
 # than your rules. A policy that imitates is only about as good as its teacher, and the instructor is
-# cautious, since its sensors see only 40 m. The champion was trained by the same method, from a
-# teacher that knows the racing line.
+# cautious, since its sensors see only 40 m. The champion began by the same method, with a
+# teacher that knows the racing line. To beat that teacher, it had to practise against the clock.
 #
 # Your pupil also leaves the road on some of these tracks. All its corrections came from one track,
 # so a new kind of bend is distribution shift again. The champion was corrected on over a thousand.

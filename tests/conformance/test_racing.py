@@ -57,10 +57,10 @@ def test_the_car_can_drive_the_profile_by_the_references_pure_pursuit(file):
 
 @each_track
 @pytest.mark.full
-def test_the_champion_beats_the_centre_line_and_the_hybrid_finishes(file):
+def test_the_champion_is_within_2_per_cent_of_the_race_line_and_the_hybrid_finishes(file):
     game = Racing(file.read_text())
     car = play(game, [AGENTS["champion"]]).state.cars[0]
-    assert car.off_track == 0 and car.best_lap < listed(file, "centre")
+    assert car.off_track == 0 and car.best_lap < 1.02 * listed(file, "race")
     assert play(game, [AGENTS["hybrid"]]).finished
 
 

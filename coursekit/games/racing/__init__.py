@@ -69,8 +69,8 @@ AGENTS: dict[str, Agent | PerGame] = {
 
 
 def warm_up() -> None:
-    """Compile the rules, or load them from the cache."""
-    play_briefly(Racing("oval"), piloting(by_stretch))
+    """Compile the rules and the champion, or load them from the cache."""
+    play_briefly(Racing("oval cars=2"), piloting(by_stretch), piloting(shipped("champion").driver))
 
 
 def _lap_time(match: Any, seat: int) -> float:

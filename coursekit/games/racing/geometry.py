@@ -131,7 +131,7 @@ def room_at(nodes: Nodes, segment: int, share: float, side: float) -> float:
 def look(nodes: Nodes, cars: Cars, player: int, road: Any, rivals: Any) -> tuple[float, int]:
     """Fill in what a driver sees. Returns the radius of the car's own segment, and the number of rivals."""
     car = cars[player]
-    _survey(nodes, car, road)
+    survey(nodes, car, road)
     here = int64(car.segment)
     radius = min(room_at(nodes, here, 0.0, car.offset), room_at(nodes, here, 1.0, car.offset))
     count, length = 0, lap_length(nodes)
@@ -146,7 +146,7 @@ def look(nodes: Nodes, cars: Cars, player: int, road: Any, rivals: Any) -> tuple
 
 
 @kernel
-def _survey(nodes: Nodes, car: CarRecord, road: Any) -> None:
+def survey(nodes: Nodes, car: CarRecord, road: Any) -> None:
     """A row for each point of the centre line ahead."""
     cos, sin, segment = math.cos(car.heading), math.sin(car.heading), int64(car.segment)
     angle, latest = 0.0, car.heading

@@ -11,7 +11,7 @@ from coursekit.arena.match import play
 from coursekit.core.chance import Chance
 from coursekit.core.errors import InputError
 from coursekit.games.racing import AGENTS, Racing, neural, piloting, shipped
-from coursekit.games.racing.agents import dagger, expert
+from coursekit.games.racing.agents import expert
 from coursekit.games.racing.agents.state_machine import StateMachine
 from coursekit.labs import racing as lab
 from tests.support import ROOT, coursekit, coursekit_json
@@ -19,7 +19,7 @@ from tests.support import ROOT, coursekit, coursekit_json
 
 @pytest.mark.parametrize(
     ("name", "multiple"),
-    {"steering": 1.1, "states": 1.05, "neural": 1.6, "hybrid": 1.6, "champion": 0.97}.items(),
+    {"steering": 1.1, "states": 1.05, "neural": 1.6, "hybrid": 1.6, "champion": 0.85}.items(),
 )
 def test_a_driver_laps_cleanly(name, multiple):
     game = Racing("needle")
@@ -44,21 +44,24 @@ def test_it_is_reset_when_reversing_does_not_help():
 
 
 @pytest.mark.full
-def test_the_fastest_car_starts_last_and_wins():
-    network = shipped("neural").driver
+@pytest.mark.parametrize("name", ["neural", "champion"])
+def test_the_fastest_car_starts_last_and_wins(name):
+    network = shipped(name).driver
     match = play(Racing("paddock cars=6"), [piloting(network, speed) for speed in (50, 15, 14, 13, 14, 12)])
     assert match.finished and match.winner == 0
     assert sum(car.crashes + car.off_track for car in match.state.cars) == 0
 
 
-def test_it_overtakes_a_slower_car():
-    end = lab.drive(["hybrid", piloting(AGENTS["steering"], 8)], "oval", seconds=12)[0].state
+@pytest.mark.parametrize("name", ["hybrid", "champion"])
+def test_it_overtakes_a_slower_car(name):
+    end = lab.drive([name, piloting(AGENTS["steering"], 8)], "oval", seconds=12)[0].state
     assert end.order == [0, 1] and not any(car.crashes or car.off_track for car in end.cars)
 
 
-def test_it_goes_round_a_car_that_has_stopped():
+@pytest.mark.parametrize("name", ["hybrid", "champion"])
+def test_it_goes_round_a_car_that_has_stopped(name):
     state = Racing("serpent cars=2").start(Chance.seeded(0)).placed(1, 120)
-    end = lab.drive(["hybrid", lambda seen: (0, 1e-6)], state, seconds=14)[0].state.cars[0]
+    end = lab.drive([name, lambda seen: (0, 1e-6)], state, seconds=14)[0].state.cars[0]
     assert end.distance > 150 and end.crashes == 0
 
 
@@ -73,31 +76,6 @@ def test_the_expert_finds_the_least_bending_that_a_general_optimiser_does():
 
     for row, offsets in enumerate(expert._least_bending(bending, -room, room)):
         assert cost(offsets, row) == pytest.approx(minimize(cost, np.zeros(40), row).fun, abs=1e-4)
-
-
-def test_the_champion_drives_a_mirrored_track_in_mirror_image():
-    rows = Racing("seed=3 length=800").track.plan.tolist()
-    texts = (
-        "\n".join(f"{x},{way * y},{room[::way][0]},{room[::way][1]}" for x, y, *room in rows)
-        for way in (1, -1)
-    )
-    a, b = (
-        lab.placed(text, 300, way * 1.5, way * 0.1, 20).observe()
-        for text, way in zip(texts, (1, -1), strict=True)
-    )
-    assert dagger.inputs([a]) == pytest.approx(dagger.inputs([b])[::-1], abs=1e-5)
-    assert expert.advice([a]) == pytest.approx(expert.advice([b]) * [-1, 1])
-
-
-@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.full)])
-def test_dagger_is_the_same_on_any_cores_and_after_a_stop(jobs, tmp_path, monkeypatch):
-    monkeypatch.setattr(dagger, "TRACKS", 2)
-    monkeypatch.setattr(dagger, "TASK", 1)
-    monkeypatch.setattr(dagger, "LAP_TICKS", 200 if jobs == 1 else dagger.LAP_TICKS)  # workers see no patch
-    whole, file = train("racing", rounds=2, jobs=1), tmp_path / "driver.json"
-    train("racing", out=file, rounds=1, jobs=jobs)
-    assert train("racing", out=file, rounds=2, jobs=jobs).curve == whole.curve
-    assert np.array_equal(load(file).network.parameters, whole.network.parameters)
 
 
 def test_new_laps_get_a_stage_of_their_own(tmp_path, monkeypatch):

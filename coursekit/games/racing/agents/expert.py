@@ -1,16 +1,13 @@
 """DAgger's expert: for any moment of a lap, it works out what the driver should have done.
 
 It plans the straightest line through the road in sight, from where the car really is, and then the highest
-speed that the line allows. That is slow, so it goes through a whole lap at once, afterwards. Every array
-here has a row for each moment.
+speed that the line allows. That is slow, so it answers for many cars at once. Every array here has a row
+for each moment.
 """
-
-from collections.abc import Sequence
 
 import numpy as np
 
 from coursekit.games.racing.geometry import AHEAD, ASIDE, CURVATURE, DIRECTION, LEFT, POINTS, RIGHT, SPACING
-from coursekit.games.racing.observation import Observation
 from coursekit.games.racing.rules import GRIP, RESPONSE, TOP_SPEED
 from coursekit.games.racing.track import Array, curvatures
 
@@ -19,9 +16,8 @@ WALL, SPRING = 1.0, 5e-5  # the costs of a metre beyond the margin and from the 
 PASSES, BLIND_SPEED = 14, 10.0
 
 
-def advice(moments: Sequence[Observation]) -> Array:
+def advice(roads: Array, speeds: Array) -> Array:
     """For each moment, the curvature to steer and the speed to ask for."""
-    roads, speeds = np.array([seen.road for seen in moments]), np.array([seen.speed for seen in moments])
     line = straightest_line(roads)
     first = 2 * line[:, 1, 1] / (line[:, 1] ** 2).sum(axis=1)  # pure pursuit of the line's first point
     bends = np.column_stack([first, curvatures(line[:, :-2], line[:, 1:-1], line[:, 2:])])

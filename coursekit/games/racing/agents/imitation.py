@@ -1,7 +1,7 @@
 """What the two networks that learn to drive have in common: each round fits one to some examples.
 
-A round depends only on the network, the seed and its own number. So it gives the same result on any number
-of cores, and a run that is stopped and resumed ends up where an unbroken one would.
+A round depends only on the network, the seed and its own number. So a run that is stopped and resumed
+ends up where an unbroken one would.
 """
 
 from abc import abstractmethod
@@ -49,7 +49,7 @@ class Imitator(Learner):
         """The bare network as an agent."""
 
     @abstractmethod
-    def examples_and_rate(self, rng: np.random.Generator, jobs: int) -> tuple[Examples, float]:
+    def examples_and_rate(self, rng: np.random.Generator) -> tuple[Examples, float]:
         """What to study in the next round, and the learning rate."""
 
     @classmethod
@@ -67,13 +67,17 @@ class Imitator(Learner):
 
     def round(self, settings: Rounds, left: int, jobs: int) -> Figures:
         rng = np.random.default_rng(derive_seed(settings.seed, "round", self.rounds))
-        examples, rate = self.examples_and_rate(rng, jobs)
+        return {"error": self.study(rng)}
+
+    def study(self, rng: np.random.Generator) -> float:
+        """One round's learning. Gives the error."""
+        examples, rate = self.examples_and_rate(rng)
         with uninterrupted():
             error = fit(
-                self.network, examples, rng, rate=rate, batch_size=BATCH, epochs=EPOCHS, schedule=_ramp
+                self.network, examples, rng, rate=rate, batch_size=BATCH, epochs=EPOCHS, schedule=ramp
             )
             self.rounds += 1
-        return {"error": error}
+        return error
 
     def report(self) -> dict[str, Any]:
         return {"learner": self.name, "trained": self.rounds}
@@ -90,7 +94,7 @@ class Imitator(Learner):
         return cls(network, fields["rounds"], fields["laps"], fields["laps_from"])
 
 
-def _ramp(step: int, steps: int) -> float:
+def ramp(step: int, steps: int) -> float:
     """Within a round, the rate rises quickly and then falls to nothing."""
     return min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
 

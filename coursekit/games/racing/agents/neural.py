@@ -147,7 +147,7 @@ class BehaviourCloning(Imitator):
             usual += self.laps_from
         return usual if settings.rounds is None else settings.rounds
 
-    def examples_and_rate(self, rng: np.random.Generator, jobs: int) -> tuple[Examples, float]:
+    def examples_and_rate(self, rng: np.random.Generator) -> tuple[Examples, float]:
         if self.demonstrations is None or self.rounds < self.laps_from:
             return generated(GENERATED, rng), decayed(1e-2, self.rounds, 4)
         return with_reminders(self.demonstrations, rng), decayed(3e-3, self.rounds - self.laps_from, 6)

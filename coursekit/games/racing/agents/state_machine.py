@@ -1,7 +1,7 @@
 """A state machine that decides who drives: a follower of the track, or the behaviours for trouble."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from coursekit.core.errors import InputError, unknown
 from coursekit.core.scene import Shape
 from coursekit.games.racing import draw
 from coursekit.games.racing.agents import behaviours
-from coursekit.games.racing.observation import Observation
+from coursekit.games.racing.observation import Observation, Rival
 from coursekit.games.racing.rules import TICK, TOP_SPEED
 from coursekit.games.racing.state import Controls
 
@@ -111,6 +111,10 @@ class StateMachine(Memory):
         steering, speed = advice.action[0], min(advice.action[1], self.top_speed)
         left, right = seen.edges()
         lost = abs(seen.angle) > LOST_ANGLE or not left < seen.offset < right
+        is_racing = not lost and seen.speed > REJOIN_SPEED
+        if is_racing and seen.rivals and getattr(self.follow, "practised", False):
+            # This follower minds the traffic itself, but does not know how fast its car can go.
+            speed, seen = self._dropping_back(seen.rivals, speed), replace(seen, rivals=())
         self.enter(self.next_state(self.state, self.facts(seen, lost, speed)))
         if self.state == FOLLOW:
             controls = steering, behaviours.keep_clear(seen, speed)
@@ -126,10 +130,15 @@ class StateMachine(Memory):
     def _go_round(self, seen: Observation, speed: float) -> Controls:
         speed = {REJOIN: REJOIN_SPEED, OVERTAKE: SPURT * speed}.get(self.state, speed)
         speed = min(speed, self.top_speed, behaviours.safe_speed(seen, self.lane))
-        for rival in self.rivals:  # a pass that it has not the speed to finish would block the road
+        speed = self._dropping_back(self.rivals, speed)
+        return behaviours.seek(seen, self.lane), behaviours.keep_clear(seen, speed)
+
+    def _dropping_back(self, rivals: Iterable[Rival], speed: float) -> float:
+        """A pass that it has not the speed to finish would block the road."""
+        for rival in rivals:
             if 0 < rival.gap < behaviours.LENGTH + 2 and rival.speed > self.top_speed - PASSING_SPEED:
                 speed = min(speed, rival.speed - PASSING_SPEED)
-        return behaviours.seek(seen, self.lane), behaviours.keep_clear(seen, speed)
+        return speed
 
     def _sketch(self, seen: Observation, state: str, lane: float, advice: Decision) -> list[Shape]:
         if state == FOLLOW:
