@@ -141,7 +141,7 @@ def alphabeta(
         move = _next_move(untried, remembered, key ^ work.salt)
         untried ^= 1 << move
         work.left -= 1
-        child_key, floor = key ^ _segment_key(pitch, here, move), max(alpha, best)
+        child_key, floor = key ^ segment_key(pitch, here, move), max(alpha, best)
         rules.draw_segment(pitch, position, move)
         value = _leaf_value(pitch, position, work, mover, depth)
         if value == NOT_A_LEAF and position.player == mover:  # a bounce keeps the window and the depth
@@ -193,11 +193,11 @@ def key_of(pitch: PitchRecord, position: Position) -> int:
         drawn = pitch.blank[point] ^ position.free[point]
         for direction in range(4):
             if (drawn >> direction) & 1:
-                key ^= _segment_key(pitch, point, direction)
+                key ^= segment_key(pitch, point, direction)
     return key
 
 
 @kernel
-def _segment_key(pitch: PitchRecord, point: int, direction: int) -> int:
+def segment_key(pitch: PitchRecord, point: int, direction: int) -> int:
     """The same from either end."""
     return scramble(4 * min(point, point + pitch.step[direction]) + direction % 4)

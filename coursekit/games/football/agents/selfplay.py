@@ -4,15 +4,15 @@ The search is the teacher, since it sees further than the network does. A round 
 the seed and the number of games so far, so it gives the same result on any number of cores.
 """
 
-from collections.abc import Callable, Sequence
+import math
 from functools import cache, partial
 from pathlib import Path
 from random import Random
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
-from coursekit.algorithms.neural import Array, Perceptron, fit
+from coursekit.algorithms.neural import MAX_PARAMETERS, Array, Perceptron, fit, parameter_count
 from coursekit.algorithms.rl import lambda_returns
 from coursekit.core import parallel
 from coursekit.core.agent import Agent, Decision, PerGame
@@ -22,31 +22,34 @@ from coursekit.core.errors import InputError
 from coursekit.core.learner import Figures, read, uninterrupted
 from coursekit.core.scene import Shape
 from coursekit.games.football.agents.alphabeta import minimax
-from coursekit.games.football.agents.best_first import MAX_UNITS, BestFirstSearch, input_count, noisy_argmax
+from coursekit.games.football.agents.best_first import BestFirstSearch
+from coursekit.games.football.agents.evaluation import MAX_UNITS
+from coursekit.games.football.agents.examples import Targets, play_itself
+from coursekit.games.football.agents.inputs import Rows, encode, input_count, mirrored
 from coursekit.games.football.draw import VALUE_SCALE, line_overlay, value_overlay
 from coursekit.games.football.learner import FootballLearner, Settings, stored_pitch
-from coursekit.games.football.rules import POSITION
 from coursekit.games.football.state import Pitch, State
 
-Targets = Callable[[list[float], list[int], int, float], Sequence[float]]  # like `lambda_returns`
-
 WEIGHTS = Path(__file__).parents[1] / "champion.json"
-USUAL_WORK = 900  # leaves expanded for one segment
-MATCH_NOISE = 0.005  # enough to vary its games, by choosing among moves that it rates the same
+USUAL_WORK = 8000  # leaves expanded below a position before a segment is chosen
+MATCH_TEMPERATURE = 0.004  # enough to vary its games, by choosing among moves that it rates the same
 SHOWN_SEGMENTS = 10
 
-HIDDEN = (64, 32)
-ROUND, TASK = 320, 20  # games between updates, and games given to a worker at once
-TRAINING_BUDGET = Budget(work=40)
-RANDOM_SEGMENTS, TRAINING_NOISE = 6, 0.04  # openings are random, and later choices noisy, for variety
-LAMBDA = 0.7
-BATCH, FIRST_RATE, HALVING_GAMES = 256, 1.5e-3, 5000
+HIDDEN, SLIM = (128, 32), (64, 32)  # the second is for a pitch so large that the first could not be stored
+ROUND, TASK = 500, 50  # games between updates, and games given to a worker at once
+BATCHES, WARM_UP = 140, 10  # steps of Adam in a round, and steps before it is up to speed
+SAMPLE_STEP = 23  # one position in this many gives the inputs' means
+
+# Most games are quick, since their number matters most. Then the search grows, and the learning rate falls.
+QUICK_GAMES, USUAL_GAMES = 200_000, 300_000
+QUICK_WORK, CAREFUL_WORK = 16, 48
+FIRST_RATE, LAST_RATE = 1e-3, 3e-5
 
 
 class ValueNetwork(FootballLearner):
     """The champion's network, by self-play. It says how good a position is for the player to move."""
 
-    names, measures, usual_games = ("network",), ("error",), 32_000
+    names, measures, usual_games = ("network",), ("error",), USUAL_GAMES
 
     def __init__(self, pitch: Pitch, network: Perceptron, games: int = 0) -> None:
         self.pitch, self.network, self.games = pitch, network, games
@@ -54,7 +57,8 @@ class ValueNetwork(FootballLearner):
     @classmethod
     def untrained(cls, pitch: Pitch, seed: int = 0) -> Self:
         rng = np.random.default_rng(derive_seed(seed, "network"))
-        return cls(pitch, Perceptron.random((input_count(pitch), *HIDDEN, 1), rng))
+        fits = parameter_count((input_count(pitch), *HIDDEN, 1)) <= MAX_PARAMETERS
+        return cls(pitch, Perceptron.random((input_count(pitch), *(HIDDEN if fits else SLIM), 1), rng))
 
     @classmethod
     def new(cls, name: str, settings: Settings) -> Self:
@@ -72,12 +76,33 @@ class ValueNetwork(FootballLearner):
         """Play one round against itself and learn from it. Returns the mean squared error."""
         seeds = [derive_seed(seed, "game", self.games + i) for i in range(games)]
         tasks = (partial(_examples, self, seeds[i : i + TASK], blend) for i in range(0, games, TASK))
-        positions, targets = map(np.concatenate, zip(*parallel.in_order(tasks, jobs), strict=True))
-        rng, rate = np.random.default_rng(seeds[0]), FIRST_RATE / (1 + self.games / HALVING_GAMES)
-        encode = BestFirstSearch(self.pitch, self.network).inputs
+        rows, targets = map(np.concatenate, zip(*parallel.in_order(tasks, jobs), strict=True))
+        rows[::2] = mirrored(self.pitch, rows[::2])
         with uninterrupted():
+            error = self._learn(rows, targets, np.random.default_rng(seeds[0]))
             self.games += games
-            return fit(self.network, (positions, targets), rng, rate=rate, batch_size=BATCH, encode=encode)
+        return error
+
+    def _learn(self, rows: Rows, targets: Array, rng: np.random.Generator) -> float:
+        """One pass through the examples, with each input's mean taken away.
+
+        Otherwise the many inputs that are nearly always on all push a unit the same way, and about half of
+        the units go off for good. The biases make up for the means, so the network's values do not change.
+        """
+        means = encode(self.pitch, rows[::SAMPLE_STEP]).column_means()
+        weights, biases = next(self.network.layers())
+        biases += np.einsum("i,ij", means, weights)  # `@` might use threads, which add up in any order
+        error = fit(
+            self.network,
+            (rows, targets[:, None]),
+            rng,
+            rate=float(np.interp(self.games, (QUICK_GAMES, USUAL_GAMES), (FIRST_RATE, LAST_RATE))),
+            batch_size=math.ceil(len(rows) / BATCHES),
+            schedule=_ramp,
+            encode=lambda batch: cast(Array, encode(self.pitch, batch).less(means)),
+        )
+        biases -= np.einsum("i,ij", means, weights)
+        return error
 
     @property
     def agent(self) -> PerGame:
@@ -95,26 +120,17 @@ class ValueNetwork(FootballLearner):
         return cls(pitch, network, fields["games"])
 
 
-def _examples(learner: ValueNetwork, seeds: list[int], blend: Targets) -> tuple[Any, Array]:
-    """Positions from one game for each seed, with their mirror images, and a column of their targets."""
+def _ramp(step: int, steps: int) -> float:
+    """Adam starts each round knowing nothing, so it starts gently. It ends gently too, to settle."""
+    return min((step + 1) / WARM_UP, 1 - step / steps)
+
+
+def _examples(learner: ValueNetwork, seeds: list[int], blend: Targets) -> tuple[Rows, Array]:
+    """The positions from one game for each seed, and their targets."""
     searcher = BestFirstSearch(learner.pitch, learner.network)
-    pairs = [pair for seed in seeds for pair in _play_itself(searcher, Random(seed), blend)]
-    data = b"".join(state.data + state.mirrored().data for state, _ in pairs)
-    targets = np.repeat([target for _, target in pairs], 2).astype(np.float32)
-    return np.frombuffer(data, POSITION), targets[:, None]
-
-
-def _play_itself(searcher: BestFirstSearch, rng: Random, blend: Targets) -> list[tuple[State, float]]:
-    state, states, guesses = searcher.pitch.kickoff(), [], []
-    for _ in range(rng.randrange(RANDOM_SEGMENTS + 1)):
-        if (following := state.after(rng.choice(state.moves))).sure_winner is None:
-            state = following
-    while (winner := state.sure_winner) is None:
-        options = searcher.search(state, TRAINING_BUDGET)
-        states.append(state)
-        guesses.append(max(-1.0, min(1.0, options[0].value)))
-        state = state.after(noisy_argmax(options, rng, TRAINING_NOISE))
-    return list(zip(states, blend(guesses, [s.player for s in states], winner, LAMBDA), strict=True))
+    work = QUICK_WORK if learner.games < QUICK_GAMES else CAREFUL_WORK
+    rows, targets = zip(*(play_itself(searcher, work, Random(seed), blend) for seed in seeds), strict=True)
+    return np.concatenate(rows), np.concatenate(targets)
 
 
 @cache
@@ -144,7 +160,7 @@ def best_first_agent(learner: ValueNetwork | None = None, work: int = USUAL_WORK
 
 def _decide(searcher: BestFirstSearch, state: State, budget: Budget, rng: Random) -> Decision:
     options = searcher.search(state, budget)
-    move = noisy_argmax(options, rng, MATCH_NOISE)
+    move = searcher.choice(MATCH_TEMPERATURE, rng)
 
     def sketch() -> list[Shape]:
         values = value_overlay(state.ball, {option.move: option.value for option in options})
