@@ -444,7 +444,7 @@ junior = football.self_play(Pitch(6, 6), check.mine("hindsight"))
 
 # %% [markdown]
 # Notice that it improves, although it never meets `minimax` in training and nobody has given it a
-# feature. The champion is this same loop, run for 32,000 games on the full pitch. To play against it,
+# feature. The champion is this same loop, run for 300,000 games on the full pitch. To play against it,
 # use `coursekit.play("football", "me", "champion")`.
 #
 # ## What you have built

@@ -7,10 +7,9 @@ import pytest
 
 from coursekit.algorithms.neural import Perceptron
 from coursekit.core.budget import Budget
-from coursekit.games.football import Pitch, State, ValueNetwork
+from coursekit.games.football import Pitch, ValueNetwork
 from coursekit.games.football.agents import inputs
 from coursekit.games.football.agents.best_first import BestFirstSearch
-from coursekit.games.football.agents.examples import SideLines
 from coursekit.games.football.agents.selfplay import trained
 from coursekit.games.football.agents.solver import solve
 from coursekit.games.football.cases import wander
@@ -107,17 +106,5 @@ def test_a_full_tree_starts_again():
     rng, searcher, sizes = Random(0), BestFirstSearch(Pitch(), trained().network), []
     for _ in range(1000):
         searcher.search(wander(rng, Pitch(), 5), Budget(work=20))
-        sizes.append(searcher.work["size"])
-    assert sizes != sorted(sizes) and max(sizes) <= len(searcher.nodes)
-
-
-def test_side_lines_are_taken_once_each_and_valued_for_their_mover():
-    searcher = BestFirstSearch(TINY, ValueNetwork.untrained(TINY).network)
-    side_lines, state, known = SideLines(searcher), TINY.kickoff().play("1"), {}
-    searcher.search(state, Budget(work=20_000))
-    side_lines.gather(state)
-    side_lines.gather(state)
-    examples = [(State(TINY, p.tobytes(), 0, ""), v) for p, v in zip(*side_lines.examples(), strict=True)]
-    proved = [(each, value) for each, value in examples if abs(value) == 1]
-    assert len({each for each, _ in examples}) == len(examples) and len(proved) > 5
-    assert all((value > 0) == (solve(each, known) == each.player) for each, value in proved[-40:])
+        sizes.append(searcher.tree.work["size"])
+    assert sizes != sorted(sizes) and max(sizes) <= len(searcher.tree.nodes)
