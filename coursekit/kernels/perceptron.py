@@ -3,56 +3,43 @@
 import math
 from typing import Any
 
-from coursekit.kernels.jit import kernel
+import numpy as np
 
-Floats = Any  # a float32 array
+from coursekit.kernels.jit import inlined, int64, kernel
+from coursekit.kernels.sparse import Floats, Integers, add_rows
+
+ZERO = np.float32(0)
 
 
 @kernel
-def forward(sizes: Any, parameters: Floats, active: Any, levels: Floats, units: Floats) -> int:
+def forward(
+    sizes: Any, parameters: Floats, inputs: Floats, units: Floats, rows: Integers, levels: Floats
+) -> int:
     """Fill `units` with each layer after the inputs, and return where the outputs begin.
 
-    Input `active[i]` is `levels[i]` and every other is 0. Inputs and units that are 0 cost nothing.
+    `rows` and `levels` are room to work in, as long as the widest layer.
     """
-    inputs, width = sizes[0], sizes[1]
-    layer = units[:width]
-    _set_biases(layer, parameters, inputs * width)
-    _add_rows(layer, parameters, active, levels)
-    start, used = (inputs + 1) * width, width
-    for size in sizes[2:]:
-        following = units[used : used + size]
-        _set_biases(following, parameters, start + len(layer) * size)
-        for i in range(len(layer)):
-            if layer[i] > 0:
-                _add_row(following, parameters, start + i * size, layer[i])
+    count, start, used, layer = len(inputs), 0, 0, inputs[:]
+    for i in range(count):
+        rows[i], levels[i] = i, inputs[i]
+    for size in sizes[1:]:
+        following, biases = units[used : used + size], parameters[start + len(layer) * size :]
+        for unit in range(size):
+            following[unit] = biases[unit]
+        add_rows(following, parameters, start, rows[:count], levels)
         start, used, layer = start + (len(layer) + 1) * size, used + size, following
+        count = list_positive(layer, rows, levels)
     for i in range(len(layer)):
         layer[i] = math.tanh(layer[i])
     return int(used - len(layer))
 
 
-@kernel
-def _set_biases(layer: Floats, parameters: Floats, start: int) -> None:
-    for j in range(len(layer)):
-        layer[j] = parameters[start + j]
-
-
-@kernel
-def _add_rows(layer: Floats, parameters: Floats, rows: Any, levels: Floats) -> None:
-    """Four rows at a time, since loading and storing the layer costs more than the arithmetic."""
-    width, fours = len(layer), len(rows) // 4 * 4
-    for i in range(0, fours, 4):
-        a, b = parameters[rows[i] * width :], parameters[rows[i + 1] * width :]
-        c, d = parameters[rows[i + 2] * width :], parameters[rows[i + 3] * width :]
-        p, q, r, s = levels[i], levels[i + 1], levels[i + 2], levels[i + 3]
-        for j in range(width):
-            layer[j] += (p * a[j] + q * b[j]) + (r * c[j] + s * d[j])
-    for i in range(fours, len(rows)):
-        _add_row(layer, parameters, rows[i] * width, levels[i])
-
-
-@kernel
-def _add_row(layer: Floats, parameters: Floats, start: int, level: float) -> None:
-    row = parameters[start : start + len(layer)]  # a slice, so that the loop uses vector instructions
-    for j in range(len(layer)):
-        layer[j] += level * row[j]
+@inlined
+def list_positive(layer: Floats, rows: Integers, levels: Floats) -> int:
+    """Only these units pass anything on. There is no `if`, since the processor would often guess it wrong."""
+    count = np.uint64(0)
+    for unit in range(len(layer)):
+        level = layer[unit]
+        rows[count], levels[count] = unit, level
+        count += np.uint64(level > ZERO)
+    return int64(count)

@@ -27,7 +27,8 @@ def test_the_compiled_pass_matches_the_plain_one(sizes):
     network = Perceptron.random(sizes, rng)
     network.parameters += rng.normal(0, 0.1, len(network.parameters))
     inputs, units = rng.normal(size=sizes[0]).astype(np.float32), np.zeros(sum(sizes[1:]), np.float32)
-    first = forward(np.array(sizes), network.parameters, np.arange(sizes[0]), inputs, units)
+    rows, levels = np.zeros(max(sizes), np.int32), np.zeros(max(sizes), np.float32)
+    first = forward(np.array(sizes), network.parameters, inputs, units, rows, levels)
     assert units[first:] == pytest.approx(network(inputs), abs=1e-5)
 
 

@@ -75,7 +75,7 @@ def test_one_lost_game_teaches_the_whole_line_from_either_end():
 
 @pytest.mark.parametrize(
     ("kind", "first", "total"),
-    [("sequence", 198, 990), pytest.param("network", 320, 330, marks=pytest.mark.full)],
+    [("sequence", 198, 990), pytest.param("network", 500, 510, marks=pytest.mark.full)],
 )
 def test_resumed_training_ends_where_unbroken_training_does(kind, first, total, tmp_path):
     for path, stops, jobs in ((tmp_path / "a", [total], 1), (tmp_path / "b", [first, total], 2)):
@@ -117,7 +117,7 @@ def test_killed_training_keeps_its_last_interval(tmp_path):
         process.kill()
     kept = stored.load(out).games
     report = coursekit_json(*command, "--games", kept + 5)
-    assert kept >= 320 and [done["games"] for done in report["rounds"]] == [kept + 5]
+    assert kept >= 500 and [done["games"] for done in report["rounds"]] == [kept + 5]
 
 
 @pytest.mark.full

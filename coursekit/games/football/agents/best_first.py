@@ -35,7 +35,7 @@ from coursekit.games.football.state import Direction, Pitch, State
 from coursekit.kernels.jit import float32, inlined, int64, kernel
 from coursekit.kernels.rng import Rng, fraction
 
-EXPLORATION = np.float32(0.25)  # the constant of UCT
+EXPLORATION = 0.1  # the constant of UCT. A good network needs little
 VISIT_BONUS = 0.04  # a value that has survived many visits is worth a little more than a first impression
 SLICE, MAX_STEPS = 200, 500_000  # leaves expanded between looks at the clock, and in all
 KEPT_PER_STEP, MAX_KEPT = 512, 1 << 21  # room for the nodes of earlier searches
@@ -63,6 +63,7 @@ WORK = np.dtype(
         ("size", np.int64),  # nodes in use
         ("key", np.int64),  # the root's
         ("age", np.int64),  # segments drawn before the root
+        ("exploration", np.float64),
         ("path", np.uint32, rules.MAX_SEGMENTS),
         ("position", POSITION),
         ("board", bitboards.BOARD),
@@ -95,8 +96,9 @@ class Option(NamedTuple):
 
 
 class BestFirstSearch:
-    def __init__(self, pitch: Pitch, network: Perceptron) -> None:
+    def __init__(self, pitch: Pitch, network: Perceptron, exploration: float = EXPLORATION) -> None:
         work = np.zeros(1, WORK)[0]
+        work["exploration"] = exploration
         work["evaluator"], weights = evaluation.new_evaluator(pitch, network)
         work["board"] = bitboards.blank_board(pitch)
         self.pitch, self.tree = pitch, Tree(np.zeros(0, NODE), np.zeros(0, ENTRY), work, weights)
@@ -234,7 +236,7 @@ def _descend(pitch: PitchRecord, tree: Tree) -> tuple[int, int]:
         if not node.children:
             _expand(pitch, tree, node, key, work.age + depth + 1)
             added += 1
-        child = _select_child(nodes, node)
+        child = _select_child(nodes, node, work.exploration)
         if not child or (added and nodes[child].sign != node.sign):
             return depth, max(1, added)
         node, depth = nodes[child], depth + 1
@@ -244,9 +246,9 @@ def _descend(pitch: PitchRecord, tree: Tree) -> tuple[int, int]:
 
 
 @inlined
-def _select_child(nodes: Nodes, parent: Node) -> int:
+def _select_child(nodes: Nodes, parent: Node, exploration: float) -> int:
     """The open child with the highest upper confidence bound, or 0 if the result is certain."""
-    sign, bonus = float32(parent.sign), EXPLORATION * np.sqrt(np.log(parent.visits + ONE))
+    sign, bonus = float32(parent.sign), float32(exploration) * np.sqrt(np.log(parent.visits + ONE))
     best, best_score = 0, -CERTAIN
     for i in range(int64(parent.first_child), parent.first_child + parent.children):
         value = sign * nodes[i].value

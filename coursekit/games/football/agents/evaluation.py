@@ -23,12 +23,13 @@ from coursekit.games.football.agents.inputs import AWAY, BALL, DRAWN, HORIZON, I
 from coursekit.games.football.rules import BLUE, COUNT, MAX_POINTS, OPPOSITE, ORANGE
 from coursekit.games.football.state import Pitch
 from coursekit.kernels.jit import inlined, int64, kernel
+from coursekit.kernels.perceptron import list_positive
 from coursekit.kernels.sparse import add_rows, aligned
 
 MAX_UNITS, MAX_CHANGES = 1024, INPUTS_PER_POINT * MAX_POINTS
 FIRST_SET = FREE + OPPOSITE  # the sets before this hold the same segments, by their other ends
 DE_BRUIJN = 0x03F79D71B4CB0A89  # times each power of two, its top six bits are different
-ZERO, ON, OFF = np.float32(0), np.float32(1), np.float32(-1)
+ON, OFF = np.float32(1), np.float32(-1)
 
 EVALUATOR = np.dtype(
     [
@@ -102,7 +103,7 @@ def network_value(evaluator: Evaluator, weights: Weights, board: Board, player: 
         following, biases = evaluator.units[used : used + size], weights[start + len(layer) * size :]
         for unit in range(size):
             following[unit] = biases[unit]
-        count = _list_positive(evaluator, layer)
+        count = list_positive(layer, evaluator.rows, evaluator.levels)
         add_rows(following, weights, start, evaluator.rows[:count], evaluator.levels)
         start, used, layer = start + (len(layer) + 1) * size, used + size, following
     return 1 - 2 / (math.exp(2 * layer[0]) + 1)  # tanh, but quicker
@@ -121,15 +122,4 @@ def _list_changes(evaluator: Evaluator, board: Board, player: int) -> int:
                 evaluator.rows[count] = inputs[np.uint64(bit) * np.uint64(DE_BRUIJN) >> np.uint64(58)]
                 evaluator.levels[count] = ON if now & bit else OFF
                 changed, count = changed & (changed - 1), count + one
-    return int64(count)
-
-
-@inlined
-def _list_positive(evaluator: Evaluator, layer: Any) -> int:
-    """Only these units pass anything on. There is no `if`, since the processor would often guess it wrong."""
-    count = np.uint64(0)
-    for unit in range(len(layer)):
-        level = layer[unit]
-        evaluator.rows[count], evaluator.levels[count] = unit, level
-        count += np.uint64(level > ZERO)
     return int64(count)

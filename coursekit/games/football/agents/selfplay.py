@@ -43,6 +43,7 @@ SAMPLE_STEP = 23  # one position in this many gives the inputs' means
 # Most games are quick, since their number matters most. Then the search grows, and the learning rate falls.
 QUICK_GAMES, USUAL_GAMES = 200_000, 300_000
 QUICK_WORK, CAREFUL_WORK = 16, 48
+CURIOSITY = 0.25  # the search explores more in training than in a match
 FIRST_RATE, LAST_RATE = 1e-3, 3e-5
 
 
@@ -127,7 +128,7 @@ def _ramp(step: int, steps: int) -> float:
 
 def _examples(learner: ValueNetwork, seeds: list[int], blend: Targets) -> tuple[Rows, Array]:
     """The positions from one game for each seed, and their targets."""
-    searcher = BestFirstSearch(learner.pitch, learner.network)
+    searcher = BestFirstSearch(learner.pitch, learner.network, CURIOSITY)
     work = QUICK_WORK if learner.games < QUICK_GAMES else CAREFUL_WORK
     rows, targets = zip(*(play_itself(searcher, work, Random(seed), blend) for seed in seeds), strict=True)
     return np.concatenate(rows), np.concatenate(targets)

@@ -57,18 +57,19 @@ def rollout(text: str, sizes: Sequence[int], parameters: Sequence[float]) -> Out
 
 def compiled_network(sizes: Sequence[int], parameters: Any) -> Network:
     inputs, units = np.zeros(sizes[0], np.float32), np.zeros(sum(sizes[1:]), np.float32)
-    wiring, every_input = np.array(list(map(SENSES.index, strategies.INPUTS[sizes[0]]))), np.arange(sizes[0])
-    return np.array(sizes, np.int64), np.array(parameters, np.float32), wiring, every_input, inputs, units
+    wiring = np.array(list(map(SENSES.index, strategies.INPUTS[sizes[0]])))
+    rows, levels = np.zeros(max(sizes), np.int32), np.zeros(max(sizes), np.float32)
+    return np.array(sizes, np.int64), np.array(parameters, np.float32), wiring, inputs, units, rows, levels
 
 
 @kernel
 def choose(network: Network, senses: Any) -> int:
     """The network's highest output."""
-    sizes, parameters, wiring, every_input, inputs, units = network
+    sizes, parameters, wiring, inputs, units, rows, levels = network
     for i, sense in enumerate(wiring):
         value = mean_speed(senses[X], senses[TICKS]) if sense == PACE else senses[sense]
         inputs[i] = rescale(value, LOW[sense], HIGH[sense])
-    first = best = forward(sizes, parameters, every_input, inputs, units)
+    first = best = forward(sizes, parameters, inputs, units, rows, levels)
     for i in range(first, len(units)):
         best = i if units[i] > units[best] else best
     return best - first
