@@ -13,7 +13,7 @@ from coursekit.core.agent import final_answer
 from coursekit.core.palette import MIST, ORANGE, SKY, YELLOW
 from coursekit.core.scene import Circle, Legend, Line, Scene, Stamp, Text, arrow
 from coursekit.games.racing import Memory, Racing, State, art, warm_up
-from coursekit.games.racing.agents import behaviours, dagger, expert, state_machine
+from coursekit.games.racing.agents import behaviours, champion, expert, state_machine
 from coursekit.games.racing.agents.state_machine import STATES, Facts
 from coursekit.games.racing.game import CONTROLS
 from coursekit.games.racing.rules import TICK
@@ -972,7 +972,7 @@ my_driver = Exercise(
     },
     library=behaviours.steering,
     uses={"pursue": behaviours.pursue, "corner_speed": behaviours.corner_speed},
-    counted=[dagger.Champion.controls, expert.straightest_line],
+    counted=[champion.Champion.controls, expert.straightest_line],
     seconds=60,
     warm_up=warm_up,
 )

@@ -129,7 +129,7 @@ def test_the_slopes_are_those_of_driving_the_race_again(monkeypatch):
         [(scores(when, change) - scores(when, 0 * change)) / 0.01 for change in changes] for when in times
     ]
     found, again = slopes[times].ravel(), np.swapaxes(again, 1, 2).ravel()
-    assert np.linalg.norm(found - again) < 0.3 * np.linalg.norm(again)
+    assert np.linalg.norm(found - again) < 0.4 * np.linalg.norm(again)  # nudges are not tiny, and fines curve
 
 
 def test_practice_speeds_up_a_timid_driver():

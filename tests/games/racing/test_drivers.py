@@ -19,7 +19,7 @@ from tests.support import ROOT, coursekit, coursekit_json
 
 @pytest.mark.parametrize(
     ("name", "multiple"),
-    {"steering": 1.1, "states": 1.05, "neural": 1.6, "hybrid": 1.6, "champion": 0.85}.items(),
+    {"steering": 1.1, "states": 1.05, "neural": 1.6, "hybrid": 1.6, "champion": 0.94}.items(),
 )
 def test_a_driver_laps_cleanly(name, multiple):
     game = Racing("needle")

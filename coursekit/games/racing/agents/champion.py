@@ -82,7 +82,7 @@ def both_ways(inputs: Array, outputs: Any) -> tuple[Array, Array]:
 def answers(network: Perceptron, inputs: Array) -> Array:
     """Each car's turn and push. It asks about the mirror image too, so that some of the errors cancel."""
     outputs = network(_with_mirror_images(inputs))
-    return (outputs[: len(inputs)] + outputs[len(inputs) :] * OUTPUT_SIGNS) / 2
+    return np.asarray((outputs[: len(inputs)] + outputs[len(inputs) :] * OUTPUT_SIGNS) / 2, np.float32)
 
 
 @kernel
