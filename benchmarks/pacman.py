@@ -1,6 +1,6 @@
 """Pac-Man on the competition's mazes: the engine's speed, the depth of search, and the players' scores.
 
-python benchmarks/pacman.py [engine] [depth] [ghosts] [scores]
+python benchmarks/pacman.py [engine] [depth] [ghosts] [scores] [budgets]
 """
 
 import os
@@ -17,7 +17,7 @@ from joblib import Parallel, delayed
 
 from coursekit.arena.maps import load_game
 from coursekit.arena.match import Runner, play
-from coursekit.core.agent import final_answer
+from coursekit.core.agent import PerGame, final_answer
 from coursekit.core.budget import Budget
 from coursekit.core.stats import mean_and_margin
 from coursekit.games import pacman
@@ -75,9 +75,10 @@ def depth():
     game, source = load_game("pacman", MAZES), Restrictions()
     teams = {
         "champion": pacman.OPPONENTS["champion"],
-        "champion, GreenTea's three restrictions": searching(False, restrictions=source),
-        "champion, no restrictions": searching(False, restrictions=NO_RESTRICTIONS),
         "champion Pac-Man": pacman.AGENTS["champion"],
+        "searching": searching(False),
+        "searching, GreenTea's three restrictions": searching(False, restrictions=source),
+        "searching, no restrictions": searching(False, restrictions=NO_RESTRICTIONS),
         "greentea": greentea(False),
         "greentea, far ghosts free": greentea(False, Settings(replace(source, far=np.inf))),
         "greentea, she turns anywhere": greentea(False, Settings(replace(source, junctions_only=False))),
@@ -102,8 +103,7 @@ def depth():
 
 def one_game(her, team, seed):
     pacman.warm_up()
-    teams = pacman.OPPONENTS | {"champion, search alone": searching(False)}
-    match = play(load_game("pacman", MAZES), [pacman.AGENTS[her], teams[team]], seed=seed)
+    match = play(load_game("pacman", MAZES), [pacman.AGENTS[her], pacman.OPPONENTS[team]], seed=seed)
     return match.scores[0], match.winner == 0, *match.cpu_ms_per_decision
 
 
@@ -124,7 +124,7 @@ def series(her, team, games):
 
 
 def ghosts():
-    for team, games in (("champion", 100), ("champion, search alone", 30), ("greentea", 30), ("flood", 100)):
+    for team, games in (("champion", 100), ("greentea", 30), ("flood", 100)):
         series("starter", team, games)
 
 
@@ -135,8 +135,27 @@ def scores():
     series("champion", "champion", 4)
 
 
+def short_game(her_work, their_work, seed):
+    pacman.warm_up()
+    players = [
+        PerGame(lambda rng, _, player=player, work=work: player.make(rng, Budget(work=work)))
+        for player, work in (
+            (pacman.AGENTS["champion"], her_work),
+            (pacman.OPPONENTS["champion"], their_work),
+        )
+    ]
+    return play(load_game("pacman", MAZES), players, seed=seed, ticks=3000).scores[0]
+
+
+def budgets():
+    """The champions against each other, as one side's work grows."""
+    for works in ((3000, 3000), (20_000, 3000), (120_000, 3000), (20_000, 20_000), (20_000, 120_000)):
+        scores = Parallel(-1)(delayed(short_game)(*works, seed) for seed in range(20))
+        print(*works, "{:,.0f} ± {:,.0f}".format(*mean_and_margin(scores)), sep=" | ")
+
+
 if __name__ == "__main__":
     pacman.warm_up()
-    for part in (engine, depth, ghosts, scores):
+    for part in (engine, depth, ghosts, scores, budgets):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

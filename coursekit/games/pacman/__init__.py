@@ -1,14 +1,12 @@
 """Pac-Man, by the rules of the Ms Pac-Man versus Ghosts competition at WCCI 2012."""
 
-from random import Random
-
 from coursekit.core.agent import Agent
 from coursekit.core.spec import Contest, GameSpec, Keys, ReadKeys
 from coursekit.core.warming import play_briefly
 from coursekit.games.pacman.agents import samples
-from coursekit.games.pacman.agents.ambush import Ambush
 from coursekit.games.pacman.agents.flood import flood
 from coursekit.games.pacman.agents.greentea import Settings, greentea
+from coursekit.games.pacman.agents.rollouts import Rollouts
 from coursekit.games.pacman.agents.searcher import Restrictions, Searcher
 from coursekit.games.pacman.champion import champion, champion_ghosts, searching
 from coursekit.games.pacman.files import FULL_SIZE, TEACHING
@@ -66,10 +64,10 @@ def _at_the_keys(read_keys: ReadKeys) -> Agent:
 def warm_up() -> None:
     """Compile the rules and the players, or load them from the cache."""
     game = PacMan("theta")
-    for her, them in (("starter", "starter"), ("starter", "flood"), ("champion", "champion")):
+    for her, them in (("starter", "starter"), ("greentea", "flood"), ("champion", "champion")):
         state = play_briefly(game, AGENTS[her], OPPONENTS[them])
     state.position.after(*game.idle_actions)
-    Ambush(samples.compiled_rng(Random(0))).plan(state, samples.STARTER, 1)  # a game gets to this only later
+    Rollouts().values(state)  # she needs them only after the first level
 
 
 SPEC = GameSpec(

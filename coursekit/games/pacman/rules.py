@@ -47,6 +47,7 @@ NODE = np.dtype(
         ("end", np.int16, DIRECTIONS),  # by direction: the junction that ends this corridor,
         ("arrival", np.int8, DIRECTIONS),  # the heading on getting there,
         ("power_ahead", np.int8, DIRECTIONS),  # and a power pill on the way
+        ("landmark", np.int16),  # its number, if it is one
         ("x", np.int16),
         ("y", np.int16),
     ]
@@ -121,7 +122,7 @@ def tick(
         state.lives, state.extra_life = state.lives + 1, True
     state.tick += 1
     state.level_tick += 1
-    if (state.pills_left == 0 and position.powers == 0) or state.level_tick == LEVEL_TICKS:
+    if is_clear(state) or state.level_tick == LEVEL_TICKS:
         _end_level(following, state)
 
 
@@ -213,6 +214,11 @@ def is_power_left(position: PositionRecord, power: int) -> bool:
 @inlined
 def is_pill_left(state: StateRecord, pill: int) -> bool:
     return pill != NOTHING and has(state.pills[pill // 8], pill % 8)
+
+
+@inlined
+def is_clear(state: StateRecord) -> bool:
+    return bool(state.pills_left == 0 and state.position.powers == 0)
 
 
 @inlined

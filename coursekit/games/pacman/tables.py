@@ -64,7 +64,7 @@ def _fill_nodes(graph: Graph, nodes: Any) -> None:
     onward = exits[:, None] & ~(1 << rules.OPPOSITE)
     nodes["options"] = np.where(onward, onward, exits[:, None])
     nodes["x"], nodes["y"] = np.transpose(graph.points)
-    nodes["pill"] = nodes["power"] = NOTHING
+    nodes["pill"] = nodes["power"] = nodes["landmark"] = NOTHING
     nodes["pill"][list(graph.pills)] = range(len(graph.pills))
     nodes["power"][list(graph.powers)] = range(len(graph.powers))
     nodes["by_power"] = nodes["power"][nodes["next"]].max(axis=1)
@@ -86,6 +86,7 @@ def _fill_places(graph: Graph, record: MazeRecord) -> None:
 def _fill_distances(graph: Graph, record: MazeRecord) -> None:
     size, landmarks = len(graph.points), record["landmark"][: record["landmarks"]]
     distances_of(record)[:] = record["ghost_to_landmark"][:size, :, : len(landmarks)] = UNREACHABLE
+    record["nodes"]["landmark"][landmarks] = range(len(landmarks))
     record["ghost_to_landmark"][landmarks, :, range(len(landmarks))] = 0
     _explore(record, np.empty(HEADINGS * size + DIRECTIONS, np.int64))
     record["to_landmark"][:size, : len(landmarks)] = distances_of(record)[:, landmarks]

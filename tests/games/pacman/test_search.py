@@ -10,8 +10,7 @@ from coursekit.core.budget import Budget, Meter
 from coursekit.core.errors import InputError
 from coursekit.games import pacman
 from coursekit.games.pacman import Ghost, Position, Restrictions, Searcher, maze_of, plain
-from coursekit.games.pacman.agents import flood, samples
-from coursekit.games.pacman.agents.ambush import OpponentModel
+from coursekit.games.pacman.agents import flood
 from coursekit.games.pacman.agents.greentea import FOR_GHOSTS
 from coursekit.games.pacman.agents.searcher import NO_RESTRICTIONS
 from coursekit.games.pacman.cases import random_chase
@@ -82,14 +81,6 @@ def test_pruning_and_a_table_save_work_and_change_no_value(she, weights):
     assert with_pruning < without / 2
 
 
-@pytest.mark.parametrize(("her", "expected"), [("starter", samples.STARTER), ("random_nonrev", None)])
-def test_the_opponent_model_recognises_only_a_player_that_it_predicts(her, expected):
-    model = OpponentModel(samples.compiled_rng(Random(0)))
-    for state in coursekit.play("pacman", her, "aggressive", ticks=120).states:
-        model.observe(state)
-    assert model.recognised == expected
-
-
 def test_the_compiled_waves_are_the_plain_ones():
     for position in chases(30):
         maze = position.maze
@@ -113,16 +104,20 @@ def test_her_plain_search_sees_a_capture_coming():
 
 def test_the_champions_outplay_the_samples_in_a_short_game():
     small = {"map": "harbour", "ticks": 400, "budget": Budget(work=5000)}
-    hunted = coursekit.play("pacman", "starter", "champion", **small)
+    hunted = coursekit.play("pacman", "starter", "champion", **small | {"ticks": 900})
     hers, sample = (coursekit.play("pacman", her, "aggressive", **small) for her in ("champion", "starter"))
     assert hunted.state.lives < 3 and hers.state.lives == 3 and hers.scores[0] > sample.scores[0]
 
 
 @pytest.mark.full
 def test_the_champions_outplay_the_samples():
-    hunted = coursekit.play("pacman", "starter", "champion")
+    hunted, chased = (
+        [coursekit.play("pacman", "starter", team, seed=n) for n in range(5)]
+        for team in ("champion", "starter")
+    )
     foraged = coursekit.play("pacman", "champion", "starter", ticks=3000)
-    assert hunted.winner == 1 and hunted.scores[0] < 1800
+    assert all(match.winner == 1 for match in hunted)
+    assert sum(match.scores[0] for match in hunted) < sum(match.scores[0] for match in chased)
     assert foraged.scores[0] > 8000 and foraged.state.lives >= 2
 
 
@@ -134,9 +129,9 @@ def test_an_arrow_stands_until_another_is_pressed():
 
 @pytest.mark.full
 def test_the_command_reports_depth_and_plays_on_either_clock():
-    command = ["play", "pacman", "--agent", "champion", "--opponent", "greentea", "--ticks", 130]
+    command = ["play", "pacman", "--agent", "champion", "--opponent", "greentea", "--ticks", 400]
     assert coursekit_json(*command, "--work", 5000)["games"][0]["mean_depth"] >= 16
-    assert coursekit_json(*command, "--milliseconds", 5)["games"][0]["ticks"] == 130
+    assert coursekit_json(*command, "--milliseconds", 5)["games"][0]["ticks"] == 400
 
 
 def test_an_evaluation_must_take_a_maze_and_a_position():

@@ -66,7 +66,7 @@ def search(
     if frame.position.event != QUIET or depth == 0:
         return _leaf_value(maze, work, own, link, frame.position, depth)
 
-    key = _key_of(frame.position) ^ first
+    key = key_of(frame.position) ^ first
     entry = work.table[key & (work.slots - 1)]
     if entry.key == key and entry.depth == depth and settles(entry, alpha, beta):
         return _recall(work, entry)
@@ -127,7 +127,7 @@ def _leaf_value(
 
 
 @kernel
-def _key_of(position: PositionRecord) -> int:
+def key_of(position: PositionRecord) -> int:
     """The shifts give each field bits of its own."""
     key = position.pacman | (position.heading << 13) | (position.level << 16) | (position.eaten << 20)
     key = scramble(key | (position.powers << 24))
@@ -180,7 +180,7 @@ def principal_variation(maze: MazeRecord, work: Work, move: int, line: Any) -> i
             return tick + 1
         moves.list_hers(maze, position, moves.her_directions(maze, position, work.limits), frame.hers)
         moves.list_theirs(maze, position, work.limits, len(line) - 1 - tick, frame.theirs)
-        key = _key_of(position)
+        key = key_of(position)
         entry = work.table[key & (work.slots - 1)]
         move = int64(entry.best if entry.key == key else frame.hers.moves[0] | frame.theirs.moves[0])
     return len(line)

@@ -13,7 +13,7 @@ from typing import Any
 from coursekit.core.agent import Agent, PerGame
 from coursekit.core.budget import Budget, Meter, OutOfBudget
 from coursekit.games.pacman.agents.samples import SAMPLE_PLAYERS
-from coursekit.games.pacman.agents.searcher import Restrictions, Searcher, Verdict, decision, in_time
+from coursekit.games.pacman.agents.searcher import Restrictions, Searcher, Verdict, in_time
 from coursekit.games.pacman.maps import Direction
 from coursekit.games.pacman.rules import NONE
 from coursekit.games.pacman.state import IDLE, Position, State
@@ -51,7 +51,7 @@ def greentea(she: bool, settings: Settings | None = None) -> PerGame:
             with suppress(OutOfBudget):
                 for verdict in searcher.deepen(position, meter):
                     follows = wish != NONE and is_good_enough(wish, position, verdict, meter)
-                    yield decision(searcher, position, verdict._replace(hers=wish) if follows else verdict)
+                    yield searcher.decision(position, verdict._replace(hers=wish) if follows else verdict)
 
         return agent
 

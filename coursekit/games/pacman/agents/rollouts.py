@@ -39,20 +39,21 @@ class Rollouts:
     def __init__(self) -> None:
         self.work = np.zeros(1, WORK)[0]
 
-    def ranked(self, state: State) -> list[Direction]:
-        """Her moves, the best first."""
-        work, moves, values = self.work, state.maze.exits(state.position.pacman), {}
-        work["states"][0], work["power_price"] = state.record(), _power_price(state)
+    def values(self, state: State) -> dict[Direction, float]:
+        """The points of the best route that begins with each of her moves."""
+        work, moves, values = self.work, state.maze.exits(state.position.pacman) or [rules.UP], {}
+        work["states"][0], work["power_price"] = state.record(), BEST_HAUL * patience(state)
         for move in moves:
             work["left"] = TICKS // len(moves)
             values[move] = _route_value(state.maze.record, work, 0, 0, move)
-        return sorted(moves, key=lambda move: (-values[move], move != state.position.heading)) or [rules.NONE]
+        return values
 
 
-def _power_price(state: State) -> float:
-    """The ghosts' points that she holds out for. They fall as the level's clock runs down."""
+def patience(state: State) -> float:
+    """The share of the best haul that she holds out for. It falls with fewer ghosts, and as time runs out."""
     ticks_each = (rules.LEVEL_TICKS - state.level_tick) / max(1, len(state.position.power_pills))
-    return BEST_HAUL * min(1, (ticks_each - HURRY) / PATIENCE) if state.maze.graph.doors else -1
+    team = ((1 << len(state.maze.graph.doors)) - 1) / ((1 << rules.GHOSTS) - 1)
+    return team * min(1, (ticks_each - HURRY) / PATIENCE)
 
 
 @kernel

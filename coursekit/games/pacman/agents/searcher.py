@@ -136,6 +136,9 @@ class Searcher:
         depths = range(STRIDE, MAX_DEPTH + 1, STRIDE)
         return iterative_deepening(search, depths, meter, lambda verdict: verdict.is_final)
 
+    def decision(self, position: Position, verdict: Verdict) -> Decision:
+        return decision(self.she_commits, position, verdict, partial(self.line, position, verdict))
+
     def line(self, position: Position, verdict: Verdict) -> list[Position]:
         """How the search expects play to go."""
         line = np.zeros(verdict.depth + 1, POSITION)
@@ -149,21 +152,19 @@ def in_time(budget: Budget, usual_work: int) -> Budget:
     return replace(budget.or_work(usual_work), milliseconds=SHARE_OF_TIME * budget.milliseconds)
 
 
-def decision(searcher: Searcher, position: Position, verdict: Verdict, line: Any = ()) -> Decision:
-    """The move, with an overlay of this line of play or else the search's own.
+def decision(she: bool, position: Position, verdict: Verdict, line: Callable[[], list[Position]]) -> Decision:
+    """One side's move, with an overlay of the line of play that it expects.
 
     Its depth is noted only where all the ghosts are dangerous and the result is open, as is usual.
     """
 
     def sketch() -> list[Shape]:
-        given = [Position(position.maze, record.tobytes()) for record in line]
-        expected = given or searcher.line(position, verdict)
         news = draw.note(position.maze, f"{verdict.depth} ticks deep" + ": a capture" * verdict.is_capture)
-        return [*territory_overlay(position), *draw.line_overlay(expected), news]
+        return [*territory_overlay(position), *draw.line_overlay(line()), news]
 
     team = position.ghosts[: len(position.maze.graph.doors)]
     counts = not verdict.is_final and not any(ghost.lair or ghost.edible for ghost in team)
-    move = verdict.hers if searcher.she_commits else verdict.theirs
+    move = verdict.hers if she else verdict.theirs
     return Decision(move, sketch, {"depth": verdict.depth} if counts else {})
 
 
