@@ -374,7 +374,7 @@ coursekit.play("pacman", "me", my_ghosts)
 # %% [markdown]
 # ## A Pac-Man
 #
-# She must eat as well as survive, and a position has no pills. So she works as the champion does: a
+# She must eat as well as survive, and a position has no pills. So the work is split in two: a
 # simple rule ranks her moves, and the search rejects those that lose a life. Here is the rule. When a
 # ghost is near, it prefers the move of your `forage` from lesson 8, which uses both of your waves.
 
@@ -469,8 +469,8 @@ coursekit.compare("pacman", rivals, seat=1, **trial)
 
 # %% [markdown]
 # Notice that both of yours do better than `starter`. Your Pac-Man is behind the champion, which plans
-# how to use the big pills. Your ghosts are close to the champion here, but their opponent is an easy
-# one. Three games in one maze are a small test, as the wide intervals show.
+# how to use the big pills. Your ghosts may even beat the champion here. It expects a perfect Pac-Man,
+# and `starter` is an easy one. Besides, three games in one maze are a small test.
 #
 # **To enter a tournament, hand in this notebook.** It already has the two names that a tournament
 # looks for, `pacman_agent` and `ghosts_agent`. There, the library's `forage` is used in place of
@@ -586,7 +586,7 @@ def breathing_space(maze, position):
 # %% [markdown] explains="breathing_space"
 # This is territory without the waves: her lead to each junction, read from the table. It sees a trap
 # closing twenty ticks off, which is how a search of four ticks can beat one of eight. The champion
-# uses the same idea, with a table that knows the ghosts' headings.
+# measures such leads too, and a neural network turns them into a guess at the danger.
 
 # %%
 check("breathing_space", breathing_space)

@@ -30,11 +30,12 @@ def test_pruning_and_then_ordering_save_leaves():
 
 
 @pytest.mark.parametrize(("seat", "field"), [(0, "players"), (1, "rivals")])
-def test_each_agent_is_second_to_the_champion(seat, field):
+def test_each_agent_beats_starter_and_her_champion_is_first(seat, field):
     agents, trial = from_lesson("09", field, "trial")
     table = coursekit.compare("pacman", agents, seat=seat, **trial).table
     ranking = sorted(table, key=lambda name: table[name]["Her score"].mean, reverse=not seat)
-    assert ranking[:2] == ["champion", "yours"]
+    assert ranking.index("yours") < ranking.index("starter")
+    assert seat == 1 or ranking[:2] == ["champion", "yours"]
 
 
 @pytest.mark.parametrize("name", ["pacman_agent", "ghosts_agent"])
