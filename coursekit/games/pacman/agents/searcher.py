@@ -119,8 +119,7 @@ class Searcher:
             self.root[0], work["left"], work["cut_short"] = record, allowed, 0
             return self._run(position.maze, depth, alpha, beta), int(work["left"])
 
-        largest = LARGEST_SLICE if math.isinf(meter.deadline) else FIRST_SLICE
-        value, best = sign * in_slices(attempt, meter, FIRST_SLICE, largest), int(work["best"])
+        value, best = sign * sliced(attempt, meter), int(work["best"])
         return Verdict(value, depth, best >> HER_SHIFT, TEAM_OF_CODE[best & TEAM_MASK], not work["cut_short"])
 
     def _run(self, maze: Maze, depth: int, alpha: float, beta: float) -> float:
@@ -145,6 +144,12 @@ class Searcher:
         line[0], move = position.record(), (verdict.hers << HER_SHIFT) | TEAM_CODES[verdict.theirs]
         length = alphabeta.principal_variation(position.maze.record, self.work, move, line)
         return [Position(position.maze, record.tobytes()) for record in line[:length]]
+
+
+def sliced(attempt: Callable[[int], tuple[float, int]], meter: Meter) -> float:
+    """`in_slices`. They grow only if there is no deadline to overshoot."""
+    largest = LARGEST_SLICE if math.isinf(meter.deadline) else FIRST_SLICE
+    return in_slices(attempt, meter, FIRST_SLICE, largest)
 
 
 def in_time(budget: Budget, usual_work: int) -> Budget:

@@ -1,12 +1,11 @@
 """The champions' search as Python uses it."""
 
-import math
 from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
-from coursekit.algorithms.deepening import in_slices, iterative_deepening
+from coursekit.algorithms.deepening import iterative_deepening
 from coursekit.core.agent import Decision
 from coursekit.core.budget import Meter
 from coursekit.games.pacman import rules
@@ -14,7 +13,7 @@ from coursekit.games.pacman.agents import lines, lookahead
 from coursekit.games.pacman.agents.alphabeta import DEATH
 from coursekit.games.pacman.agents.danger import shipped_network
 from coursekit.games.pacman.agents.moves import HER_SHIFT, TEAM_MASK
-from coursekit.games.pacman.agents.searcher import FIRST_SLICE, LARGEST_SLICE, Verdict, decision
+from coursekit.games.pacman.agents.searcher import Verdict, decision, sliced
 from coursekit.games.pacman.agents.stakes import Stakes
 from coursekit.games.pacman.maps import Direction, Maze
 from coursekit.games.pacman.rules import CAUGHT, POSITION, StateRecord
@@ -56,8 +55,7 @@ class Thinker:
             mind["left"] = allowed
             return lookahead.search_from(maze.record, record, mind, depth), int(mind["left"])
 
-        largest = LARGEST_SLICE if math.isinf(meter.deadline) else FIRST_SLICE
-        return in_slices(attempt, meter, FIRST_SLICE, largest)
+        return sliced(attempt, meter)
 
     def _decide(self, state: State, meter: Meter, depth: int) -> Decision:
         maze, record = state.maze, state.record()
