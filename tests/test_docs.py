@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from coursekit import games
+from coursekit.arena.learners.catalogue import learners_of
 from coursekit.arena.playing import play
-from coursekit.arena.tabular import learners_of
 from coursekit.course.start import copy_course
 from tests.classroom.work import put, zipped
 from tests.support import ROOT, coursekit, coursekit_json, write_notebook

@@ -20,13 +20,26 @@ _NAMES = {
     "algorithms.deepening": "iterative_deepening",
     "algorithms.rl": (
         "discounted_returns epsilon_greedy lambda_returns linear_episode linear_update linear_value q_update "
-        "run_episode"
+        "run_episode sarsa_update"
     ),
+    "algorithms.mdp": (
+        "action_value backward_induction bellman_backup evaluate_policy greedy_policy policy_iteration "
+        "sample "
+        "value_iteration"
+    ),
+    "algorithms.mcts": "Node flat_monte_carlo most_visited outcome rollout side uct upper_bound",
+    "algorithms.alphazero": "alphazero_round guided_search self_play",
+    "algorithms.brain": "Board Brain",
+    "algorithms.network": "Network",
+    "algorithms.worlds": "PROBES",
+    "algorithms.dqn": "Memory dqn_round probed",
+    "algorithms.ppo": "collect ppo_round shuffled_batches",
+    "algorithms.filtering": "bayes draw elapse exact_filter particle_step shares total_variation",
     "algorithms.neural": "Adam Perceptron backward forward",
     "algorithms.evolution": "first_generation mutant mutate next_generation",
     "algorithms.imitation": "dagger_examples",
     "algorithms.ratings": "bradley_terry expected_score paired_difference",
-    "algorithms.adapters": "alphabeta_agent as_problem as_tree as_world greedy_agent",
+    "algorithms.adapters": "alphabeta_agent as_problem as_tree as_world greedy_agent mcts_agent",
     "core.budget": "Meter OutOfBudget",
 }
 _HOMES = {name: f"coursekit.{module}" for module, names in _NAMES.items() for name in names.split()}

@@ -6,15 +6,17 @@ comes at once, and then at every step that the algorithm takes.
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from random import Random
 from typing import Any, Self
 
+from coursekit.algorithms import mcts
 from coursekit.algorithms.deepening import iterative_deepening
 from coursekit.algorithms.minimax import best_move
 from coursekit.algorithms.rl import Table, epsilon_greedy
 from coursekit.core.agent import Agent, Decision, PerGame, final_answer
-from coursekit.core.arguments import whole_number
+from coursekit.core.arguments import finite_number, whole_number
 from coursekit.core.budget import Budget, Meter
 from coursekit.core.chance import DRAW_BITS, Chance, derive_seed
 from coursekit.core.errors import InputError, brief
@@ -22,6 +24,7 @@ from coursekit.core.game import Action, Game, IllegalAction, Player, Ranges
 
 TRIAL_GAMES, TRIAL_TICKS = 3, 100
 USUAL_WORK, MAX_DEPTH = 5000, 100  # steps of the game for each decision, and turns ahead
+USUAL_SIMULATIONS = 1000
 WIN = 1e9  # above any evaluation
 
 
@@ -158,7 +161,16 @@ class GameTree:
 
     def after(self, move: Action) -> Self:
         self._meter.spend()
-        return type(self)(self._rules, self._rules.after(self.state, move), self._meter)
+        return self.at(self._rules.after(self.state, move))
+
+    def at(self, state: Any) -> Self:
+        """Another state of the same game."""
+        return type(self)(self._rules, state, self._meter)
+
+    @property
+    def winner(self) -> Player | None:
+        """None in a draw, and while the game goes on."""
+        return None if self.moves else self._rules.game.winner(self.state)
 
     @property
     def lead(self) -> float:
@@ -168,14 +180,14 @@ class GameTree:
 
 @brief
 def as_tree(game: Game[Any], state: Any = None, *, seed: int = 0) -> GameTree:
-    """A game of two players who take turns, with no chance and nothing hidden, for minimax and alpha-beta.
+    """A game of two players who take turns, with no chance and nothing hidden, for minimax and MCTS.
 
     Args:
         game: As `coursekit.make` gives it.
         state: The root of the tree. The default is the first state.
         seed: For a game whose first state is random.
     """
-    rules = _Rules(game, "Minimax", players=2)
+    rules = _Rules(game, "A search of the game tree", players=2)
     root = game.start(Chance.seeded(seed)) if state is None else state
     if any(map(rules.hides, rules.trial_states(root))):
         raise rules.refusal("it has hidden information: what a player observes is not the whole state")
@@ -228,6 +240,23 @@ def _deepest_choice(game: Game[Any], root: GameTree, guess: Callable[[Any], floa
 
     finished = list(iterative_deepening(search, range(1, limit + 1), is_final=bool))
     return Decision(root.moves[0], notes={"depth": len(finished)})
+
+
+@brief
+def mcts_agent(game: Game[Any], c: float = mcts.CURIOSITY) -> PerGame:
+    """UCT, for either seat of any game that suits `as_tree`. A budget's work is counted in simulations.
+
+    Args:
+        game: As `coursekit.make` gives it.
+        c: How much the search explores. Results are 1 for a win and -1 for a loss.
+    """
+    tree, c = as_tree(game), finite_number("c", c, 0)
+
+    def uct(rng: Random, budget: Budget) -> Agent:
+        grow = partial(mcts.simulate, rng=rng, c=c)
+        return lambda state: mcts.think(mcts.Node(tree.at(state)), grow, budget.or_work(USUAL_SIMULATIONS))
+
+    return PerGame(uct, game)
 
 
 class GameWorld:

@@ -69,19 +69,24 @@ class Perceptron:
         return float(np.mean((values[-1] - targets) ** 2)), flattened(gradients)
 
 
-def forward(layers: Layers, inputs: Array) -> list[Array]:
-    """Every layer's values, from the inputs to the outputs."""
+def forward(layers: Layers, inputs: Array, last: Callable[[Array], Array] = np.tanh) -> list[Array]:
+    """Every layer's values, from the inputs to the outputs. `last` is the outputs' activation."""
     values = [inputs]
     *hidden, (last_weights, last_biases) = layers
     for weights, biases in hidden:
         values.append(np.maximum(values[-1] @ weights + biases, 0))
-    return [*values, np.tanh(values[-1] @ last_weights + last_biases)]
+    return [*values, last(values[-1] @ last_weights + last_biases)]
 
 
 def backward(layers: Layers, values: Sequence[Array], targets: Array) -> Layers:
     """Back-propagation: the gradient of the mean squared error, for each layer's weights and biases."""
     outputs = values[-1]
     delta = (2 * (outputs - targets) / outputs.size * (1 - outputs**2)).astype(outputs.dtype)
+    return propagate(layers, values, delta)
+
+
+def propagate(layers: Layers, values: Sequence[Array], delta: Array) -> Layers:
+    """The gradient of any loss, given its slope `delta` for the totals of the last layer."""
     gradients = []
     for i in reversed(range(len(layers))):
         gradients.append((values[i].T @ delta, delta.sum(axis=0)))

@@ -1,7 +1,8 @@
 """Reinforcement learning: returns, and Q-learning with a table or with a weighted sum of features.
 
 Q-learning is from Watkins and Dayan, "Q-learning". The λ-return is from Sutton, "Learning to Predict by the
-Methods of Temporal Differences".
+Methods of Temporal Differences". SARSA is from Rummery and Niranjan, "On-line Q-learning using connectionist
+systems".
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -58,6 +59,13 @@ def q_update(Q: Table, step: Step, rate: float = RATE, discount: float = DISCOUN
     future = max((Q.get((next_state, a), 0.0) for a in next_actions), default=0.0)
     old = Q.get((state, action), 0.0)
     Q[state, action] = old + rate * (reward + discount * future - old)
+
+
+def sarsa_update(
+    Q: Table, step: tuple[Any, Any, float, Any, Any], rate: float = RATE, discount: float = DISCOUNT
+) -> None:
+    """Like `q_update`, but the step ends with the action that is really taken next, or None at the end."""
+    q_update(Q, (*step[:4], () if step[4] is None else (step[4],)), rate, discount)
 
 
 def epsilon_greedy(values: Mapping[Action, float], epsilon: float, rng: Random) -> Action:

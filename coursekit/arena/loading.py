@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from coursekit import games
+from coursekit.arena.learners.catalogue import KINDS, learners_of
 from coursekit.arena.match import Match
-from coursekit.arena.tabular import TabularLearner, learners_of
 from coursekit.core import learner
 from coursekit.core.errors import InputError, brief, unknown
 from coursekit.core.files import as_path, read_json
@@ -30,7 +30,7 @@ def load(path: str | Path) -> Any:
     label = str(content.get("format")) if isinstance(content, dict) else ""
     if label == "coursekit record":
         return _replayed(path)
-    if label == f"coursekit {TabularLearner.kind}":
+    if label.removeprefix("coursekit ") in KINDS:
         return learner.restore(path, content, learners_of(_known(path, content.get("game"))))
     if label.startswith("coursekit "):
         for group in _learners(label):
@@ -43,7 +43,7 @@ def _learners(label: str) -> Iterator[Sequence[type[learner.Learner]]]:
     """Each game's, and its lab's. A label usually names its game, and asking that one first saves imports."""
     for name in sorted(games.names(), key=lambda name: name not in label):
         yield games.spec(name).learners
-        if name in games.GAMES and name in label and find_spec(lab := f"{games.__name__}.{name}.lab"):
+        if name in games.GAMES and name in label and find_spec(lab := f"{games.package_of(name)}.lab"):
             yield getattr(import_module(lab), "LEARNERS", ())
 
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 from coursekit import games
 from coursekit.arena.checkpoints import Checkpoint
 from coursekit.arena.digests import pieces_digest
+from coursekit.arena.learners.catalogue import learners_of, usual_learners
 from coursekit.arena.maps import make, map_files
 from coursekit.arena.players import get_ready, require_own_learner
-from coursekit.arena.tabular import learners_of
 from coursekit.core.arguments import finite_number, whole_number
 from coursekit.core.errors import InputError, brief, unknown
 from coursekit.core.files import as_path
@@ -67,7 +67,7 @@ def train(
     spec, path = games.spec(game), None if out is None else as_path("out", out)
     jobs = -1 if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
     given = {name: value for name, value in settings.items() if value is not None}
-    if isinstance(game, Game) and any("map" in declared(one) for one in learners_of(spec)):
+    if isinstance(game, Game) and any("map" in declared(one) for one in _candidates(spec, learner)):
         given.setdefault("map", game)
     learner, chosen = _learner_and_settings(spec, learner, path, given)
     run = _Run(learner, chosen, jobs, path, watch)
@@ -174,6 +174,12 @@ def _tell(news: str) -> None:
 # Who is trained
 
 
+def _candidates(spec: GameSpec, wanted: str | Learner | None) -> Sequence[type[Learner]]:
+    """The usual learners, and the one that is asked for."""
+    name = wanted.name if isinstance(wanted, Learner) else str(wanted).lower()
+    return [*usual_learners(spec), *(one for one in learners_of(spec) if name in one.names)]
+
+
 def _learner_and_settings(
     spec: GameSpec, wanted: str | Learner | None, path: Path | None, given: Mapping[str, Any]
 ) -> tuple[Learner, Any]:
@@ -187,7 +193,7 @@ def _learner_and_settings(
         wanted = _resumed(spec, wanted, path)
     if isinstance(wanted, Learner):
         return wanted, _settings(spec, type(wanted), given)
-    suitable = (name for name, one in classes.items() if given.keys() <= declared(one).keys())
+    suitable = (one.names[0] for one in usual_learners(spec) if given.keys() <= declared(one).keys())
     name = wanted or next(suitable, next(iter(classes)))
     settings = _settings(spec, classes[name], given)
     return classes[name].new(name, settings), settings

@@ -38,7 +38,7 @@ app = Typer(
 
 
 def _help(spec: GameSpec) -> str:
-    from coursekit.arena.tabular import learners_of
+    from coursekit.arena.learners.catalogue import learners_of
 
     paragraphs = [f"Train a learner of {spec.name}."]
     for learner in learners_of(spec):
@@ -70,7 +70,7 @@ def _command(spec: GameSpec) -> Any:
 
 
 def _learners_options(spec: GameSpec) -> list[Parameter]:
-    from coursekit.arena.tabular import learners_of
+    from coursekit.arena.learners.catalogue import learners_of
     from coursekit.arena.training import declared
 
     names = [name for one in learners_of(spec) for name in one.names]

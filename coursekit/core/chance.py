@@ -1,14 +1,19 @@
 """Luck. The match runner owns it, so no state or observation reveals the future."""
 
 import hashlib
+from bisect import bisect
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, repeat
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, chain, islice, repeat
 from random import Random
+from typing import TypeVar
 
 from coursekit.core.errors import InputError
 
 DRAW_BITS = 62  # fits a kernel's int64, and makes the bias of `draw % n` negligible
+FINENESS = 2**32  # of a chance
+
+T = TypeVar("T")
 
 
 def derive_seed(seed: int, *purpose: object) -> int:
@@ -35,6 +40,11 @@ class Chance:
     def below(self, n: int) -> int:
         """One of 0 to n - 1. A recorded draw is already in range, so it comes back unchanged."""
         return self.take(1)[0] % n
+
+    def pick(self, chances: Mapping[T, float]) -> T:
+        """One of the keys, each with its chance."""
+        bounds = list(accumulate(chances.values()))
+        return list(chances)[bisect(bounds[:-1], bounds[-1] * self.below(FINENESS) / FINENESS)]
 
     def peek(self, count: int) -> list[int]:
         """Up to `count` coming draws. Compiled rules get these, then `take` as many as they used."""

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from coursekit.core.agent import Agent, PerGame
+from coursekit.core.drill import Drill
 from coursekit.core.errors import InputError
 from coursekit.core.game import Action, Game, Player, any_action
 from coursekit.core.learner import Learner
@@ -79,6 +80,7 @@ class GameSpec:
         encoding: The `Encoding` subclass for batches and Gymnasium, or `module:name` to load it on demand.
         contest: The terms of a tournament.
         learners: The `Learner` subclasses that `train` and `load` know. The first is the default.
+        drill: How the networks that can learn any game practise this one.
         replay_stride: A replay keeps one tick in this many, and glides between them.
         warm_up: Compiles the game's kernels, or loads them from the cache.
         protocols: Ways to talk with a `Program`, besides the one that every game has.
@@ -99,6 +101,7 @@ class GameSpec:
     replay_stride: int = 1
     warm_up: Callable[[], object] | None = None
     protocols: Mapping[str, Protocol] = field(default_factory=dict)
+    drill: Drill = field(default_factory=Drill)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", self.title or self.name.capitalize())

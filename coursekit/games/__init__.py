@@ -1,6 +1,6 @@
 """The games, by name. Each package has a `SPEC`, and is imported when it is first asked for."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -11,7 +11,7 @@ from coursekit.core.errors import InputError, unknown
 from coursekit.core.game import Game
 from coursekit.core.spec import GameSpec
 
-GAMES = ("bomberman", "boxes", "football", "gems", "mario", "pacman", "racing")
+GAMES = ("bomberman", "boxes", "football", "gems", "hunt", "ice", "mario", "pacman", "racing")
 
 GameLike = str | Path | Game[Any] | type[Game[Any]] | GameSpec
 
@@ -37,6 +37,14 @@ def names() -> list[str]:
     return list(dict.fromkeys([*GAMES, *own_games.LOADED]))
 
 
+@cache
+def package_of(name: str) -> str:
+    """One of ours has a folder of its name. That lies inside another game's, if it uses that one's parts."""
+    here = Path(__file__).parent
+    folder = next(path.parent for depth in ("", "*/") for path in here.glob(f"{depth}{name}/__init__.py"))
+    return ".".join([__name__, *folder.relative_to(here).parts])
+
+
 def _of_class(game: type[Game[Any]]) -> GameSpec:
     """A variant of one of our games starts with that game's agents."""
     ours = _our_ancestor(game)
@@ -58,7 +66,7 @@ def _from_file(file: Path) -> GameSpec:
 
 def _named(name: str) -> GameSpec:
     if name.lower() in GAMES:
-        found: GameSpec = import_module(f"{__name__}.{name.lower()}").SPEC
+        found: GameSpec = import_module(package_of(name.lower())).SPEC
         return found
     if not own_games.find(name) and (root := manifest.enclosing_course(Path.cwd())):
         manifest.load_games(root)

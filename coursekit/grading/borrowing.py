@@ -51,7 +51,7 @@ class Forbidden:
     def _notice_imports(self) -> None:
         self.modules_seen = len(sys.modules)
         for game in self.unseen_games[:]:
-            if module := sys.modules.get(f"{games.__name__}.{game}"):
+            if module := sys.modules.get(games.package_of(game)):
                 if spec := vars(module).get("SPEC"):
                     self._add(_agents_of(spec))
                     self.unseen_games.remove(game)

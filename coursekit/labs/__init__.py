@@ -19,9 +19,9 @@ from coursekit import games
 def _homes() -> dict[str, str]:
     """Read from the folders, since importing every game would be slow."""
     root, homes = Path(games.__file__).parent, {}
-    for lab in [*root.glob("*/lab.py"), *root.glob("*/lab/")]:
+    for lab in [*root.glob("**/lab.py"), *root.glob("*/lab/")]:
         game = lab.parent.name
-        homes[game] = home = f"{games.__name__}.{game}.lab"
+        homes[game] = home = f"{games.package_of(game)}.lab"
         for part in lab.glob("[!_]*.py"):
             homes |= dict.fromkeys([part.stem, f"{game}_{part.stem}"], f"{home}.{part.stem}")
     return homes

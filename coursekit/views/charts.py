@@ -50,11 +50,11 @@ class Chart(Pictured):
         return Picture(self.png, self.width, self.alt)
 
 
-def compare(panels: Mapping[str, Samples], intervals: bool = False) -> Chart:
+def compare(panels: Mapping[str, Samples], intervals: bool = False, **limits: Any) -> Chart:
     """For each measure, a bar for each contestant's mean and a dot for each trial.
 
     Trials that are True or False make a share, which has a whisker for its 95% interval in place of dots.
-    With `intervals`, so has every bar.
+    With `intervals`, so has every bar. `limits` are matplotlib's.
     """
     names = list(next(iter(panels.values())))
     with _panels(panels, height=0.9 + 0.46 * len(names), sharey=True) as (figure, all_axes):
@@ -69,6 +69,7 @@ def compare(panels: Mapping[str, Samples], intervals: bool = False) -> Chart:
                 axes.xaxis.set_major_formatter("{x:.0%}")
             elif min(map(min, samples.values())) >= 0:
                 axes.set(xlim=(0, None))
+            axes.set(**limits)
         _legend(figure, _bar_marks(all_axes))
         return _finish(figure, panels, _in_words("Bar chart", panels, _mean))
 
@@ -215,6 +216,8 @@ def _spell_out_powers(axes: "Axes") -> None:
             axis.set_minor_formatter((lambda value, _: _number(value)) if high < 10 * low else "")
         elif axis.get_view_interval()[1] >= 10_000:
             axis.set_major_formatter("{x:,.0f}")
+            if axis is axes.xaxis:
+                axes.locator_params(axis="x", nbins=4)  # or the long labels would touch
 
 
 def _finish(figure: "Figure", titles: Iterable[str], alt: str) -> Chart:

@@ -12,7 +12,7 @@ import coursekit
 from coursekit import games
 from coursekit.algorithms import alphabeta_agent
 from coursekit.arena import match as matches
-from coursekit.arena.tabular import fingerprint
+from coursekit.arena.learners.tabular import fingerprint
 from coursekit.games import pacman
 
 

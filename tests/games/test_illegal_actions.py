@@ -22,6 +22,8 @@ WORDS = {
     "boxes": "(0, 0, 'across')",
     "football": "1 (north-east)",
     "gems": "'right'",
+    "hunt": "'stay'",
+    "ice": "'right'",
     "mario": "JUMP (8)",
     "pacman": "3 (left)",
     "racing": "(steering, speed)",

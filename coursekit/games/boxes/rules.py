@@ -5,7 +5,9 @@ Score: a point for each box whose fourth side the line is. Whoever scores moves 
 End: every line is drawn.
 """
 
+from collections import defaultdict
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from coursekit.core.arguments import whole_number
@@ -38,16 +40,22 @@ def sides(width: int, height: int) -> dict[Box, frozenset[Edge]]:
 
 
 @cache
-def lines(width: int, height: int) -> frozenset[Edge]:
-    return frozenset.union(*sides(width, height).values())
+def lines(width: int, height: int) -> dict[Edge, list[tuple[Box, frozenset[Edge]]]]:
+    """Every line, in order, with the boxes that it borders and the other three sides of each."""
+    bordered = defaultdict(list)
+    for box, edges in sides(width, height).items():
+        for edge in edges:
+            bordered[edge].append((box, edges - {edge}))
+    return dict(sorted(bordered.items()))
 
 
 def missing(state: State) -> list[Edge]:
-    return sorted(lines(state.width, state.height) - state.drawn)
+    return list(filterfalse(state.drawn.__contains__, lines(state.width, state.height)))
 
 
 def closed_by(state: State, edge: Edge) -> list[Box]:
-    return [box for box, edges in sides(state.width, state.height).items() if edges - state.drawn == {edge}]
+    """The boxes that a missing line would complete."""
+    return [box for box, others in lines(state.width, state.height)[edge] if others <= state.drawn]
 
 
 def step(state: State, edge: Edge) -> State:
@@ -56,6 +64,7 @@ def step(state: State, edge: Edge) -> State:
         raise InputError(
             f"{edge!r:.60} is not a missing line of this {state.width}x{state.height} board. {why}."
         )
-    won = tuple((box, state.player) for box in closed_by(state, edge))
-    player = state.player if won else 1 - state.player
-    return state._replace(drawn=state.drawn | {edge}, owned=tuple(sorted(state.owned + won)), player=player)
+    width, height, drawn, owned, player = state
+    if won := [(box, player) for box in closed_by(state, edge)]:
+        return State(width, height, drawn | {edge}, tuple(sorted([*owned, *won])), player)
+    return State(width, height, drawn | {edge}, owned, 1 - player)

@@ -1,5 +1,6 @@
 """Paper football, by the rules of CodinGame's Paper Soccer and of kurnik."""
 
+from coursekit.core.drill import Drill
 from coursekit.core.spec import Contest, GameSpec
 from coursekit.core.warming import play_briefly
 from coursekit.games.football.agents.alphabeta import ADVANCE, RETREAT, minimax, minimax_agent
@@ -9,6 +10,7 @@ from coursekit.games.football.agents.qlearning import Practice
 from coursekit.games.football.agents.selfplay import ValueNetwork, best_first_agent, champion
 from coursekit.games.football.codingame import codingame
 from coursekit.games.football.game import Football
+from coursekit.games.football.outlook import BOARD
 from coursekit.games.football.qtable import QTable
 from coursekit.games.football.state import Pitch, Refereed, State
 from coursekit.games.football.stored import LEARNERS
@@ -16,6 +18,7 @@ from coursekit.games.football.stored import LEARNERS
 __all__ = [
     "ADVANCE",
     "AGENTS",
+    "BOARD",
     "RETREAT",
     "SPEC",
     "Direct",
@@ -46,6 +49,7 @@ def _ready_players() -> None:
 def warm_up() -> None:
     """Compile the rules, the searches and the tables, or load them from the cache."""
     _ready_players()
+    BOARD.inputs(Pitch().kickoff())
     table = QTable()
     table.train("simple", 1)
     table.learn_from(Pitch().kickoff().play("000000"))
@@ -71,5 +75,6 @@ SPEC = GameSpec(
         lines=3_000_000,
     ),
     learners=LEARNERS,
+    drill=Drill(maps=("4x6 opening=2",), board=BOARD),
     warm_up=_ready_players,
 )

@@ -9,6 +9,7 @@ from coursekit.games.pacman.agents.greentea import Settings, greentea
 from coursekit.games.pacman.agents.rollouts import Rollouts
 from coursekit.games.pacman.agents.searcher import Restrictions, Searcher
 from coursekit.games.pacman.champion import champion, champion_ghosts, searching
+from coursekit.games.pacman.drill import DRILL
 from coursekit.games.pacman.files import FULL_SIZE, TEACHING
 from coursekit.games.pacman.game import PacMan
 from coursekit.games.pacman.maps import Direction, Maze, maze_of
@@ -93,5 +94,6 @@ SPEC = GameSpec(
         lines=1_000_000,
         ticks=1500,
     ),
+    drill=DRILL,
     warm_up=warm_up,
 )

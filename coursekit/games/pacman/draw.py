@@ -21,7 +21,7 @@ from coursekit.core.scene import (
     scene_of,
 )
 from coursekit.games.pacman import art
-from coursekit.games.pacman.files import CELL, Point
+from coursekit.games.pacman.files import CELL, STEPS, Point
 from coursekit.games.pacman.garden import MARGIN, Run, empty, strokes
 from coursekit.games.pacman.maps import Maze, Node
 from coursekit.games.pacman.rules import CAUGHT, NONE, NOTHING
@@ -33,7 +33,7 @@ STEPS_PER_POSE = 2
 SMALL_MAZE = 90  # steps across. In a larger one the figures are drawn larger, so that their faces still show
 HEAT = ("#fde7a9", "#f6b26b", "#e07b67", "#a85585", "#64468c", "#33397a")  # from soon to late
 TINTED_PATH = "#629c8f"  # how the territory's see-through colour looks on the ground
-TERRITORY, EXPECTED = "territory", "expected line"
+TERRITORY, EXPECTED, VALUES = "territory", "expected line", "values"
 
 
 @scene_of.register
@@ -193,6 +193,31 @@ def _pieces(points: list[Point]) -> list[tuple[Point, ...]]:
 
 def _is_straight(a: Point, b: Point, c: Point) -> bool:
     return math.dist(a, c) == math.dist(a, b) + math.dist(b, c)
+
+
+def value_overlay(position: Position, values: Sequence[float]) -> list[Shape]:
+    """A number on each side that is open. The highest is yellow."""
+    (x, y), ways = position.maze.points[position.pacman], position.maze.exits(position.pacman)
+    shapes: list[Shape] = [
+        Legend("the value of going that way, in yellow if best", fill=YELLOW, layer=VALUES)
+    ]
+    for way in ways:
+        ink, (dx, dy) = YELLOW if values[way] == max(values[w] for w in ways) else WHITE, STEPS[way]
+        text = f"{values[way]:.2f}"
+        shapes.append(
+            Text(
+                x + 6.5 * dx,
+                y + 4.6 * dy,
+                text,
+                1.9,
+                bold=True,
+                fill=ink,
+                stroke=NIGHT,
+                thickness=0.6,
+                layer=VALUES,
+            )
+        )
+    return shapes
 
 
 def spot(maze: Maze, node: Node) -> list[Shape]:

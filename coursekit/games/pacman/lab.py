@@ -21,7 +21,7 @@ from coursekit.core.scene import Scene
 from coursekit.games.pacman import AGENTS, OPPONENTS, PacMan, Position, cases, draw, plain
 from coursekit.games.pacman.files import FULL_SIZE
 from coursekit.games.pacman.maps import Node
-from coursekit.views import charts
+from coursekit.views import Replay, charts
 
 FULL = " ".join(FULL_SIZE)
 
@@ -86,6 +86,21 @@ def show(
         scene = draw.with_times(scene, position, times)
     marks = draw.territory_overlay(position.maze, ground) if ground else []
     return scene.overlaid(marks + (draw.line_overlay(line) if line else [])).plus(caption=caption)
+
+
+def show_values(learner: Any, on: str = "yard", ticks: int = 300, seed: int = 0) -> Any:
+    """The replay of a DQN learner against `starter`, with its value for each open way beside her."""
+    match, side = (
+        playing.play("pacman", learner, "starter", map=on, ticks=ticks, seed=seed),
+        learner.seating.side,
+    )
+    frames = [
+        state.scene().plus(
+            draw.value_overlay(state.position, learner.network(side.observation(state)).tolist())
+        )
+        for state in match.states
+    ]
+    return Replay(frames, "What the network thinks", per_second=PacMan.ticks_per_second / 2)
 
 
 def profile(work: Callable[[], Any], top: int = 6) -> charts.Chart:

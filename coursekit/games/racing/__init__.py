@@ -24,6 +24,7 @@ from coursekit.games.racing.agents.imitation import Imitator
 from coursekit.games.racing.agents.neural import BehaviourCloning, instructor
 from coursekit.games.racing.agents.pupils import Pupils
 from coursekit.games.racing.agents.state_machine import Memory, StateMachine, piloting
+from coursekit.games.racing.drill import DRILL
 from coursekit.games.racing.game import Racing
 from coursekit.games.racing.maps import track_names
 from coursekit.games.racing.state import State
@@ -106,6 +107,7 @@ SPEC = GameSpec(
         points=_points,
     ),
     learners=(DAgger, BehaviourCloning, Pupils),
+    drill=DRILL,
     replay_stride=3,
     warm_up=warm_up,
 )

@@ -5,6 +5,8 @@ from coursekit.games.football.lab.learning import demonstrations, heat_map, mara
 from coursekit.games.football.lab.panel import MatchPanel, get_ready, play
 from coursekit.games.football.lab.pictures import show, side_by_side, watch_turns
 from coursekit.games.football.lab.pupils import CoachedTable, LinearPupil, TablePupil
+from coursekit.games.football.lab.truth import against_the_truth, tiny_position
+from coursekit.views.growth import show_tree, watch_tree
 
 LEARNERS = (TablePupil, LinearPupil, Experiment)  # for `coursekit.load`
 
@@ -13,6 +15,7 @@ __all__ = [
     "LinearPupil",
     "MatchPanel",
     "TablePupil",
+    "against_the_truth",
     "demonstrations",
     "get_ready",
     "heat_map",
@@ -21,7 +24,10 @@ __all__ = [
     "race",
     "self_play",
     "show",
+    "show_tree",
     "side_by_side",
+    "tiny_position",
+    "watch_tree",
     "watch_turns",
     "wins",
 ]

@@ -4,14 +4,12 @@ import dataclasses
 import hashlib
 from collections.abc import Sequence
 from enum import Enum
-from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any, ClassVar, Self
 
-from coursekit import games
 from coursekit.algorithms.adapters import as_world
-from coursekit.algorithms.rl import Table, epsilon_greedy, q_update
+from coursekit.algorithms.rl import Step, Table, epsilon_greedy, q_update, sarsa_update
 from coursekit.core import learner
 from coursekit.core.agent import PerGame
 from coursekit.core.arguments import finite_number
@@ -32,10 +30,11 @@ class Settings(learner.Settings):
     opponent: str = setting("Who takes the other seats.", "random")
     map: Game | None = setting("The map to learn on.")  # type: ignore[type-arg]  # noqa: RUF009
     ticks: int | None = setting("Stop each game after this many.", low=1)
+    rule: str = setting("Learn from the best next action, or the one taken.", "q", choices=("q", "sarsa"))
 
 
 class TabularLearner(Learner):
-    """Q-learning with a table, which suits a game with few states."""
+    """Q-learning or SARSA with a table, which suits a game with few states."""
 
     names, unit, measures, kind = ("table",), "games", ("lead",), "table"
     field_types: ClassVar = {"game": str, "map": str, "games": int, "values": list}
@@ -87,7 +86,11 @@ class TabularLearner(Learner):
 
     def _episode(self, settings: Any) -> float:
         """Play a game, and then learn from it last step first, so that its result reaches its start."""
-        world, rng, steps = self._world(settings, self.games), Random(f"{settings.seed} {self.games}"), []
+        world, rng, steps = (
+            self._world(settings, self.games),
+            Random(f"{settings.seed} {self.games}"),
+            list[Step](),
+        )
         state, actions = world.reset()
         while actions:
             action = self._choose(state, actions, EXPLORATION, rng)
@@ -95,8 +98,13 @@ class TabularLearner(Learner):
             steps.append((state, repr(action), reward, following, list(map(repr, actions))))
             state = following
         with uninterrupted():
+            taken_next = None
             for step in reversed(steps):
-                q_update(self.Q, step)
+                if settings.rule == "sarsa":
+                    sarsa_update(self.Q, (*step[:4], taken_next))
+                else:
+                    q_update(self.Q, step)
+                taken_next = step[1]
             self.games += 1
         return float(sum(reward for _, _, reward, _, _ in steps))
 
@@ -129,16 +137,6 @@ class TabularLearner(Learner):
             (state, action): finite_number("A value", value) for state, action, value in fields["values"]
         }
         return table
-
-
-def learners_of(spec: GameSpec) -> Sequence[type[Learner]]:
-    return spec.learners or [_table_for(spec.game)]
-
-
-@cache
-def _table_for(game: type[Game[Any]]) -> type[TabularLearner]:
-    fields = {"game": game.name, "spec": games.spec(game), "__doc__": TabularLearner.__doc__}
-    return type(TabularLearner.__name__, (TabularLearner,), fields)
 
 
 def fingerprint(observation: Any) -> str:

@@ -1,0 +1,1 @@
+"""The learners that suit many games. `catalogue` lists those of one game."""
