@@ -9,9 +9,9 @@ from random import Random
 from statistics import fmean
 
 import coursekit
-from coursekit.algorithms import mcts_agent
+from coursekit.algorithms import mcts, mcts_agent
 from coursekit.core.stats import estimate
-from coursekit.games.football import minimax_agent
+from coursekit.games.football import Refereed, minimax_agent
 
 SEEDS, SECONDS = range(5), 60
 EXAMPLES_TRACKS = ["paddock", "oval", "needle", "serpent", *(f"seed={seed}" for seed in range(100, 104))]
@@ -59,11 +59,21 @@ def dqn():
     print(coursekit.compare("pacman", agents, "starter", map="yard", ticks=2000, games=100, seed=10**6))
 
 
+def refereed_uct(rng, budget):
+    def agent(state):
+        if state.can_score:
+            return int(state.shot()[0])
+        return mcts.most_visited(mcts.uct(Refereed.of(state), 400, rng))
+
+    return agent
+
+
 def alphazero():
     pitch, budget = "4x6 opening=2", coursekit.Budget(work=400)
     plain = mcts_agent(coursekit.make("football", pitch))
     rivals = {
         "UCT": coursekit.PerGame(lambda rng, _: plain.make(rng, budget)),
+        "UCT, refereed": coursekit.PerGame(refereed_uct),
         **{f"minimax, depth {depth}": minimax_agent(depth=depth) for depth in (1, 2)},
     }
     agents = {f"seed {seed}": trained("football", "alphazero", "games", seed)[0] for seed in SEEDS}

@@ -333,6 +333,7 @@ ONE_RINK = Mistake(
     "keeps one policy for every rink", "Solve `view.rink`, and not a rink that you have named."
 )
 NO_SLIPS = Mistake("plans as if it could not slip", "Solve `view.rink` just as it is, with its own noise.")
+WHOLE_TABLE = Mistake("returns the whole policy", "An agent gives one action: the one for `view.cell`.")
 UNSOLVED = Mistake("is greedy for values of 0", "Find the values by `value_iteration` first.")
 
 
@@ -355,6 +356,8 @@ def skates_well(answer, rng):
     for number, rink in enumerate(small_rinks(rng)):
         cells = [cell for cell in rink.states if rink.actions(cell)]
         said = dict(zip(cells, answer(rink, cells), strict=True))
+        if (first := said[cells[0]]) not in rink.actions(cells[0]):
+            raise grading.malformed(first, "an action", WHOLE_TABLE if isinstance(first, dict) else None)
         for cell in (cell for cell in cells if not is_best(rink, cell, said[cell])):
             is_legal = all(action in rink.actions(cell) for action in said.values())
             firm, zeros = rink.but(noise=0), dict.fromkeys(rink.states, 0)
@@ -410,9 +413,9 @@ skater = Exercise(
 SHORE = read_rink("shore")
 RANGES = (0, 0.9), (-1, 3), (0.1, 0.99)
 ROUTES = {
-    "snack": "takes the 2 fish",
-    "dash": "takes the 9 fish along the holes",
-    "detour": "takes the 9 fish along the top",
+    "snack": "goes to the +2 bucket",
+    "dash": "goes to the +9 bucket along the holes",
+    "detour": "goes to the +9 bucket along the top",
     "dawdle": "never ends the game",
     "dive": "jumps into a hole",
 }
@@ -619,6 +622,9 @@ TIMELESS = Mistake(
     "ignores the clock",
     "Each cell has the same action however many moves are left. With few left, aim nearer.",
 )
+MISSING = Mistake(
+    "leaves out some entries", "A key is `(cell, moves_left)`, and `moves_left` runs from 1 to `steps`."
+)
 ONE_AHEAD = Mistake(
     "counts one move too many", "With *k* moves left, this move is followed by only *k* − 1 more."
 )
@@ -637,6 +643,8 @@ def worth_of(rink, steps, plan):
     for left in range(1, steps + 1):
         actions = {cell: plan.get((cell, left)) for cell in rink.states if rink.actions(cell)}
         for cell in (cell for cell, action in actions.items() if action not in rink.actions(cell)):
+            if (cell, left) not in plan:
+                raise Wrong(f"With {steps} steps, it has no entry for {cell, left}.", MISSING)
             raise Wrong(
                 f"For {cell, left} it has {actions[cell]!r:.30}, which is not an action.", scene=rink.scene()
             )

@@ -10,6 +10,7 @@ from coursekit.algorithms import as_tree, mcts
 from coursekit.algorithms.mcts import Node, side
 from coursekit.core.chance import Chance
 from coursekit.grading import Criterion, Exercise, Mistake, Wrong, ladder, matches, prediction, toys
+from coursekit.grading.host import home_of, swapped
 from coursekit.grading.toys import DRAWN, LOST, WON, blue, orange
 
 GAME = "football"
@@ -161,7 +162,7 @@ SUMS = Mistake(
 )
 LATEST = Mistake("remembers only the latest reward", "An arm's mean is over all of its pulls.")
 ALL_ROUNDS = Mistake(
-    "counts pulls that it has not made", "`total` is the number of pulls so far, and not `rounds`."
+    "counts pulls that it has not made", "`total` is the number of pulls so far. In the first round it is 0."
 )
 GREEDY = Mistake("never explores", "Choose by `upper_bound`, with the `c` that you are given.")
 PULLS = Mistake(
@@ -189,10 +190,11 @@ def is_optimistic(result, payouts, rounds, c):
             (not first_slip(pulled, payouts, c, mean=sum), SUMS),
             (not first_slip(pulled, payouts, c, mean=lambda won: won[-1]), LATEST),
             (not first_slip(pulled, payouts, c, total=lambda done: rounds), ALL_ROUNDS),
+            (not first_slip(pulled, payouts, c, total=lambda done: done + 1), ALL_ROUNDS),
             (not first_slip(pulled, payouts, 0), GREEDY),
         ]
         done, hopes = slip
-        finding = f"After the arms {pulled[:done]}, the bounds were {[round(h, 3) for h in hopes]}"
+        finding = f"After the arms {pulled[:done]}, the bounds were {[round(h, 5) for h in hopes]}"
         raise Wrong(f"{finding}, but it pulled arm {pulled[done]}.", grading.likely(fits))
     if grading.difference(said, counts := [pulled.count(arm) for arm in range(len(payouts))]):
         cause = grading.NO_RETURN if said is None else NOT_COUNTS
@@ -354,6 +356,11 @@ back_up = Exercise(
             crediting(lambda path, place, value: value * (-1) ** place),
             crediting(lambda path, place, value: value * (-1) ** (len(path) - 1 - place)),
             crediting(lambda path, place, value: value * side(path[place].position.player)),
+        ),
+        Mistake(
+            "replaces the total",
+            "The total is the sum of all the results so far. Add to it.",
+            crediting(lambda path, place, value: value - path[place].total),
         ),
         Mistake(
             "counts only wins",
@@ -537,13 +544,41 @@ def finds_the_wins(answer, rng):
             game.scene(position.state),
         )
         with grading.showing(lambda: moment):  # noqa: B023
-            move = answer(name, map, position.state)
+            move, _ = answer(name, map, position.state)
             move = tuple(move) if isinstance(move, list) else move
             if move not in position.moves:
                 is_a_move = move in as_tree(game).moves
                 raise grading.malformed(move, "a legal move", FROM_THE_START if is_a_move else NOT_A_MOVE)
             if move not in good:
                 raise Wrong(f"It played {move}, which loses. It could have won by {good[0]}.", BADLY_CHOSEN)
+
+
+def watching(maker):
+    """It gives the move, and the visits in the last tree that the agent's `uct` grew."""
+
+    def ask(name, map, state, simulations=300):
+        home, roots = home_of(maker) or {}, []
+        search = home.get("uct")
+
+        def recorded(*arguments, **options):
+            roots.append(search(*arguments, **options))
+            return roots[-1]
+
+        with swapped(home, {"uct": recorded} if search else {}):
+            move = maker(coursekit.make(name, map), simulations)(state)
+        return move, [(one, child.visits) for root in roots[-1:] for one, child in root.children.items()]
+
+    return ask
+
+
+def trusts_visits(answer, rng):
+    """In small searches the best mean is often another move's."""
+    game = coursekit.make("boxes", "3x1")
+    for simulations in range(20, 50, 2):
+        move, visits = answer("boxes", "3x1", game.start(Chance.seeded(0)), simulations)
+        own, most = sum(n for one, n in visits if one == move), max((n for _, n in visits), default=0)
+        if own < most:
+            raise Wrong(f"It played a move with {own} visits, although another had {most}.", BADLY_CHOSEN)
 
 
 def our_tree_agent(game, simulations):
@@ -554,18 +589,30 @@ def our_tree_agent(game, simulations):
 tree_agent = Exercise(
     "tree_agent",
     "A whole agent, for any game",
-    [Criterion("Finds the winning move, for both sides of two games", 2, finds_the_wins)],
+    [
+        Criterion(
+            "Finds the winning move, for both sides of two games",
+            2,
+            grading.all_of(finds_the_wins, trusts_visits),
+        )
+    ],
     hints={
         "I'd like an outline": "Give `uct` the position, the simulations and `rng`. Then take the `max` of "
         "`root.children`, with a `key` that looks up each move's visits."
     },
-    driver=lambda maker: lambda name, map, state: maker(coursekit.make(name, map), 300)(state),
+    symptoms={
+        "'State' object has no attribute 'moves'": Mistake(
+            "searches the game's own state", "`uct` needs a position: `as_tree(game, state)`."
+        )
+    },
+    driver=watching,
     library=our_tree_agent,
     uses=PIECES | {"uct": grading.untraced(mcts.uct)},
     slow=True,
 )
 
-PUZZLES, BUDGET, RUNGS, MARGIN = 80, 2400, (68, 78, 86), 12
+PUZZLES, BUDGET, RUNGS, MARGIN = 100, 1800, (62, 74, 81), 12
+LENGTHS = 8, 8, 10, 32
 STAKES = 6, 6, 5, 4, 2  # what a wrong move costs at first. Later ones cost 1
 OVERSPENDS = Mistake("goes over the budget", "A simulation calls `after` once for each move of its rollout.")
 
@@ -590,7 +637,7 @@ def sees_in_the_dark(answer, rng):
     found = overruns = 0
     for number in range(PUZZLES):
         key, player = rng.getrandbits(64), number % 2
-        position = Secret(key, 3 * side(player), player, 0, rng.choice([8, 10, 12, 16]))
+        position = Secret(key, 3 * side(player), player, 0, LENGTHS[number // 2 % len(LENGTHS)])
         try:
             move = answer(position, BUDGET, Random(rng.random()), work=BUDGET)
         except Wrong as wrong:
@@ -610,7 +657,7 @@ def sees_in_the_dark(answer, rng):
 
 
 def our_guess(position, budget, rng):
-    return mcts.most_visited(mcts.uct(position, budget // 16, rng))
+    return mcts.most_visited(mcts.uct(position, budget // 32, rng))
 
 
 in_the_dark = Exercise(

@@ -123,7 +123,7 @@ def opinion(salt, position):
     return priors, round(rng.uniform(-0.9, 0.9), 2)
 
 
-def searching(guess=lambda at, value: side(at.player) * value, end=mcts.outcome, extra=0):
+def searching(guess=lambda at, value: side(at.player) * value, end=mcts.outcome, extra=0, fault=""):
     def search(position, evaluate, simulations):
         root = Node(position)
         for _ in range(simulations + extra):
@@ -131,8 +131,11 @@ def searching(guess=lambda at, value: side(at.player) * value, end=mcts.outcome,
             while (node := path[-1]).priors:
                 move = alphazero.puct_move(node)
                 path.append(node.children.setdefault(move, Node(node.position.after(move))))
-            node.priors, value = evaluate(at := node.position) if node.position.moves else ({}, None)
-            mcts.back_up(path, end(node.position) if value is None else guess(at, value))
+            at = position if fault == "root's advice" else node.position
+            priors, value = evaluate(at) if node.position.moves else ({}, None)
+            node.priors = {} if fault == "no priors" else priors
+            mover = position if fault == "root's side" else node.position
+            mcts.back_up(path, end(node.position) if value is None else guess(mover, value))
         return root
 
     return search
@@ -179,6 +182,16 @@ guided_search = Exercise(
             "backs up the mover's value as blue's",
             "`evaluate` speaks for the player to move *in that node*. Multiply by that player's `side`.",
             searching(guess=lambda at, value: value),
+        ),
+        Mistake(
+            "does not keep the priors",
+            "Store them in `node.priors`, or no simulation ever leaves the root.",
+            searching(fault="no priors"),
+        ),
+        Mistake(
+            "uses the root's position at the leaf",
+            "`position` is the root's. Where the simulation has got to, it is `node.position`.",
+            *(searching(fault=fault) for fault in ("root's advice", "root's side")),
         ),
         Mistake(
             "turns the outcome round",
@@ -377,6 +390,13 @@ self_play = Exercise(
         "I'd like an outline": "While there are moves: search, append the root to a list, and move on. Then "
         "call `training_targets` with that list and `outcome(position)`.",
     },
+    symptoms={
+        "for \\+: 'NoneType' and 'float'": WRONG_RESULT,
+        "number of weights does not match": Mistake(
+            "draws among moves that have no visits",
+            "Some moves have no child. Draw among `root.children` only.",
+        ),
+    },
     driver=lambda play: lambda times, *arguments: [in_text(play)(*arguments) for _ in range(times)],
     library=alphazero.self_play,
     uses=GAME_PIECES,
@@ -420,6 +440,12 @@ remember = Exercise(
             "adds the examples as one item",
             "`append` adds the whole list as one item. Use `extend`.",
             keeping(lambda old, new, capacity: [*old, new][-capacity:]),
+        ),
+        Mistake(
+            "removes examples before it is full",
+            "While there is room, `len(buffer) - capacity` is negative, and a negative index counts "
+            "from the end.",
+            keeping(lambda old, new, capacity: (old + new)[len(old + new) - capacity :]),
         ),
         Mistake(
             "removes only one",
@@ -601,6 +627,11 @@ zero_agent = Exercise(
             deciding(by_visits, shoot=lambda state: state.shot()[0]),
         ),
         Mistake(
+            "searches without the referee",
+            "Search from `Refereed.of(state)`.",
+            deciding(by_visits, refereed=lambda state: state),
+        ),
+        Mistake(
             "plays the highest prior",
             "The search knows more than the network alone. Choose by the children's visits.",
             deciding(lambda root: max(root.priors, key=root.priors.get)),
@@ -695,14 +726,13 @@ def our_course(game, rng):
 
 crash_course = Exercise(
     "crash_course",
-    "Challenge: a crash course",
+    "Challenge: a short course",
     [Criterion("Trains priors that win with no search", 3, plays_by_instinct)],
     hints={
         "where do I start?": "Make a brain and an empty buffer. While `game.left` is above 0, run "
         "`alphazero_round` on one random start.",
-        "how do I win more?": "Games are scarce and studying is free. Try more `studies`, a lower `rate`, "
-        "and "
-        "some rounds at the end with no games at all.",
+        "how do I win more?": "Much study of a few games learns them by heart. Try few `studies` while the "
+        "buffer is small, a lower `rate`, and some rounds at the end with no games at all.",
     },
     symptoms={OVERSPENT: Mistake("goes over the budget", "Test `game.left` before *each* game.")},
     driver=training,

@@ -30,7 +30,8 @@ INVERTED = Mistake(
     "explores when it should not", "`epsilon` is the chance of exploring, and not of being greedy."
 )
 FEW_ACTIONS = Mistake(
-    "leaves out an action when it explores", "Any column may be chosen. Their number is `values.shape[1]`."
+    "explores among the wrong number of actions",
+    "Any column may be chosen. Their number is `values.shape[1]`.",
 )
 NOT_ACTIONS = Mistake(
     "gives values, not actions", "`argmax` gives the place of the highest value, and `max` the value."
@@ -46,8 +47,15 @@ def actions_from(answer, values, epsilon, rng):
             said, f"an array of {len(values)} actions", WRONG_AXIS if is_one_way else None
         )
     if not all(type(action) is int and 0 <= action < values.shape[1] for action in said):
-        cause = NOT_ACTIONS if values.max(axis=1)[0] in said else None
-        raise grading.malformed(said, f"an array of whole numbers from 0 to {values.shape[1] - 1}", cause)
+        cause = grading.likely(
+            [
+                (values.max(axis=1)[0] in said, NOT_ACTIONS),
+                (all(type(one) is int for one in said), FEW_ACTIONS),
+            ]
+        )
+        raise grading.malformed(
+            said[:12], f"an array of whole numbers from 0 to {values.shape[1] - 1}", cause
+        )
     return list(said)
 
 
@@ -63,7 +71,7 @@ def exploits(answer, rng):
 
 
 def explores(answer, rng):
-    values = np.tile([0.0, 1.0, 0.0, 0.0], (GAMES, 1))
+    values = np.tile([0.5, 1.5, 0.5, 0.5], (GAMES, 1))
     for epsilon in (1, 0.4):
         draws = [Counter(actions_from(answer, values, epsilon, rng)) for _ in range(4)]
         truth = [epsilon / 4 + (1 - epsilon) * (action == 1) for action in range(4)]
@@ -194,6 +202,13 @@ td_slopes = Exercise(
             lambda values, actions, targets: values - targets[:, None],
         ),
         Mistake(
+            "leaves values in the other columns",
+            "Start from zeros, and not from a copy of `values`.",
+            lambda values, actions, targets: np.where(
+                np.eye(values.shape[1])[actions], values - targets[:, None], values
+            ),
+        ),
+        Mistake(
             "teaches the best action",
             "When she explores, the action that was taken is not the best. Use `actions`.",
             lambda values, actions, targets: dqn.td_slopes(values, values.argmax(axis=1), targets),
@@ -242,7 +257,8 @@ follow = Exercise(
             matches(
                 dqn.follow,
                 [([0, 8], [4, 0], 0.25), ([1, 2], [5, -2], 1), ([16, -4], [0, 4], 0.125)],
-                describe="The target's parameters were {}, the online ones {}, and the share {}.".format,
+                describe="The target's parameters were {}, the online ones {}, and the "
+                "share {}. Here is how it left both networks.".format,
             ),
         )
     ],
@@ -258,6 +274,11 @@ follow = Exercise(
             "adds the weights, not the difference",
             "Subtract the target's own parameters first.",
             setting(lambda t, o, share: t + share * o),
+        ),
+        Mistake(
+            "does not change the target",
+            "Assign to `target.parameters`. Nothing needs to be returned.",
+            lambda *arguments: None,
         ),
         Mistake(
             "moves the online network",
@@ -357,7 +378,12 @@ store = Exercise(
             writing(lambda m: 0),
         ),
     ],
-    symptoms={"could not broadcast input array|out of bounds for axis 0 with size 4": NO_RING},
+    symptoms={
+        r"indexing result of shape \(5,|index 2 is out of bounds for axis 0 with size 2": Mistake(
+            "takes `len(steps)` for the number of steps", "That is always 5. The games are `len(steps[0])`."
+        ),
+        "could not broadcast input array|out of bounds for axis 0 with size 4": NO_RING,
+    },
     driver=on_labels,
     library=dqn.store,
 )
@@ -452,27 +478,46 @@ def learning(fault=""):
             targets = dqn.td_targets(
                 rewards, future, terminal, dqn.DISCOUNT if fault == "discount" else discount
             )
-            online.learn(seen, dqn.td_slopes(online(seen), actions, targets))
-            dqn.follow(target, online, 0 if fault == "frozen" else dqn.SHARE)
+            online.learn(
+                seen, dqn.td_slopes((target if fault == "slopes" else online)(seen), actions, targets)
+            )
+            pair = (online, target) if fault == "swapped" else (target, online)
+            dqn.follow(*pair, 0 if fault == "frozen" else dqn.SHARE)
 
-    return loop
+    return grading.untraced(loop)
 
 
 class Stubborn(Network):
-    """A target network that thinks every action is worth 6."""
+    """A network that always says the same, and notes which observations it is taught."""
+
+    def __init__(self, opinion):
+        super().__init__([2, 2])
+        self.opinion, self.taught = opinion, []
 
     def __call__(self, inputs):
-        return np.full_like(super().__call__(inputs), 6)
+        return np.zeros_like(super().__call__(inputs)) + self.opinion
+
+    def learn(self, inputs, slopes):
+        self.taught += np.column_stack([np.argmax(inputs, axis=1), np.sum(slopes, axis=1)]).tolist()
 
 
 def on_probes(loop):
-    def ask(number, seed, is_stubborn=False):
-        def stubbornly(online, target, *others):
-            loop(online, Stubborn(target.sizes), *others)
-
-        return dqn.probed(PROBES[number], stubbornly if is_stubborn else loop, seed)
+    def ask(number, seed):
+        return watched(loop, seed) if number is None else dqn.probed(PROBES[number], loop, seed)
 
     return ask
+
+
+def watched(loop, seed):
+    """Two steps in room 0, with a memory of room 1. The networks disagree about the actions."""
+    rng, memory = np.random.default_rng(seed), Memory.empty(100, 2)
+    online, target, room = Stubborn([0, 1]), Stubborn([6, 0]), np.tile([0, 1], (40, 1))
+    dqn.store(memory, (room, np.ones(40), np.zeros(40), room, np.zeros(40)))
+    loop(online, target, memory, PROBES[0].world(rng), 0, rng, 2, 0.5)
+    return {
+        "actions": memory.arrays[1][40:56],
+        "errors": sorted({error for at, error in online.taught if at}),
+    }
 
 
 def is_true(values, number, seed):
@@ -484,17 +529,31 @@ def is_true(values, number, seed):
     return True
 
 
-def trusts_the_target(answer, rng):
-    value = max(answer(3, rng.getrandbits(32), True)[0])
-    if abs(value - 3) > 0.3:
+WRONG_CHOOSER = Mistake("acts by the target network", "It is the online network that plays.")
+NO_REPLAY = Mistake(
+    "does not learn from its memory", "Learn from what `recall` gives, and not from the latest step."
+)
+NO_TARGET = Mistake("does not use the target network", "The values of the reached states come from `target`.")
+
+
+def uses_each_part(answer, rng):
+    said = answer(None, rng.getrandbits(32))
+    if not all(said["actions"]):
+        raise Wrong(
+            "With an epsilon of 0, it took an action that only the target network prefers.", WRONG_CHOOSER
+        )
+    if not said["errors"]:
+        raise Wrong(
+            "We filled its memory with steps from another room, and it studied none of them.", NO_REPLAY
+        )
+    if said["errors"] != [-2]:
         finding = (
-            "We gave it a target network that says 6 for everything. A step with no reward should then be "
-            "worth 3"
+            "The online network said 1, the target network's best was 6, and the discount 0.5. The TD "
+            "error is −2"
         )
-        cause = Mistake(
-            "does not use the target network", "The values of the reached states come from `target`."
+        raise Wrong(
+            f"{finding}, but it used {said['errors']}.", NO_TARGET if said["errors"] == [0.5] else None
         )
-        raise Wrong(f"{finding}, but it learnt {value:.2f}.", cause if abs(value - 1) < 0.3 else None)
 
 
 dqn_round = Exercise(
@@ -515,7 +574,7 @@ dqn_round = Exercise(
             ),
             basic=True,
         ),
-        Criterion("Takes its targets from the target network", 1, trusts_the_target),
+        Criterion("Uses the memory, and each network for its own job", 1, uses_each_part),
     ],
     hints={
         "what do I store?": "`(seen, actions, rewards, reached, terminal)`. Put `world.seen` in a variable "
@@ -527,6 +586,16 @@ dqn_round = Exercise(
     },
     mistakes=[
         NEVER_EXPLORES.like(learning("greedy")),
+        Mistake(
+            "makes the online network follow",
+            "The target comes first: `follow(target, online, 0.02)`.",
+            learning("swapped"),
+        ),
+        Mistake(
+            "takes the slopes from the target network",
+            "The values to correct are `online(seen)`.",
+            learning("slopes"),
+        ),
         Mistake("looks at the world only once", "Read `world.seen` again at every step.", learning("stale")),
         Mistake(
             "stores the observation from after the step",
@@ -587,7 +656,7 @@ class Catcher(Machine):
 
 def catches(answer, rng):
     network = Catcher.received(answer(seed := rng.getrandbits(32), lines=20_000_000))
-    rewards = Catcher(seed, is_test=True).last_rewards(lambda seen: network(seen).argmax(axis=1))
+    rewards = Catcher(seed, is_test=True).returns(lambda seen: network(seen).argmax(axis=1))
     score = round(100 * (rewards > 0).mean())
     return ladder(score, RUNGS, f"It won {score}% of the games.", margin=MARGIN)
 
@@ -600,7 +669,7 @@ def our_study(world, rng):
 
 quick_study = Exercise(
     "quick_study",
-    "Challenge: a quick study",
+    "Challenge: an expensive machine",
     [Criterion("Learns a machine from 120 steps", 3, catches)],
     hints={
         "where do I start?": "Make the two networks and a memory, and run `dqn_round` for `world.left` "

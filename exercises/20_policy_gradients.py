@@ -62,13 +62,14 @@ def weight_lists(rng):
         np.array([-3.0, 0.0, 9.0]),
         50 * numbers(rng, 6) + np.arange(6),
         np.full(3, 4.0),
+        np.full(3, 0.1),
     ]
 
 
 def is_standard(said, weights):
     if np.ptp(weights) == 0 and np.isnan(said).all():
         raise Wrong(f"It returned {said}. NaN means *not a number*.", ZERO_BY_ZERO)
-    return not grading.difference(said, ppo.standardised(weights).tolist(), 1e-3)
+    return np.shape(said) == weights.shape and np.allclose(said, ppo.standardised(weights), atol=1e-3)
 
 
 ZERO_BY_ZERO = Mistake("divides 0 by 0", "If all the weights are equal, their standard deviation is 0.")
@@ -146,6 +147,14 @@ advantages = Exercise(
     mistakes=[
         one_ahead,
         Mistake(
+            "goes forwards in time",
+            "An action is judged by what comes *after* it. Work from the last row to the first.",
+            lambda *arguments: ppo.advantages(*(array[::-1] for array in arguments[:4]), *arguments[4:])[
+                ::-1
+            ],
+            lambda r, v, ahead, ended, discount, lam: r + discount * ahead - v,
+        ),
+        Mistake(
             "runs on into the next episode",
             "Where `ended[t]` is true, the next row is another game, and this action had no part in it.",
             estimating(stops=lambda ended, t: False),
@@ -217,6 +226,7 @@ chance_ratios = Exercise(
             lambda *arguments: np.exp(log_ratios(*arguments)),
             lambda *arguments: np.exp(log_ratios(*arguments)).sum(axis=1),
             lambda *arguments: np.exp(log_ratios(*arguments).sum()),
+            lambda *arguments: np.exp(log_ratios(*arguments).mean(axis=1)),
         ),
         Mistake(
             "does not divide by 2σ²",
@@ -319,7 +329,7 @@ def drives(rng):
         yield numbers(rng, count, 2) + 1, numbers(rng, count, 2), gains, 0.5, batches
 
 
-def updating(old=lambda first, now: first, now=lambda first, now: now, clip=ppo.CLIP, most=None):
+def updating(old=lambda first, now: first, now=lambda first, now: now, clip=ppo.CLIP, most=None, pulled=None):
     def update(actor, seen, actions, gains, spread, batches):
         first = actor(seen)
         for rows in batches[:most]:
@@ -327,7 +337,7 @@ def updating(old=lambda first, now: first, now=lambda first, now: now, clip=ppo.
             weights = ppo.clipped_weights(
                 ppo.chance_ratios(now(*both), old(*both), actions[rows], spread), gains[rows], clip
             )
-            actor.learn(seen[rows], ppo.reinforce(now(*both), actions[rows], weights, spread))
+            actor.learn(seen[rows], ppo.reinforce((pulled or now)(*both), actions[rows], weights, spread))
 
     return update
 
@@ -362,15 +372,20 @@ ppo_update = Exercise(
     },
     mistakes=[
         Mistake(
-            "finds the old means inside the loop",
-            "Then every ratio is 1, and nothing is clipped. The old means are those from before any "
-            "learning.",
+            "acts as if every ratio were 1",
+            "Either the old means are found inside the loop, or `reinforce` gets the gains in place of "
+            "the clipped weights.",
             updating(old=lambda first, now: now),
         ),
         Mistake(
             "never looks at the actor again",
             "The actor changes with each batch. Ask it for its present means inside the loop.",
             updating(now=lambda first, now: first),
+        ),
+        Mistake(
+            "pulls on the old means",
+            "`reinforce` needs the present means.",
+            updating(pulled=lambda first, now: first),
         ),
         Mistake(
             "does not clip",
@@ -499,7 +514,7 @@ ppo_round = Exercise(
     uses=PIECES | {"ppo_update": ppo.ppo_update},
 )
 
-RUNGS, MARGIN, PARKED = (35, 60, 82), 25, 0.12
+RUNGS, MARGIN = (50, 70, 80), 10
 
 
 class Hovercraft(Machine):
@@ -525,8 +540,9 @@ class Hovercraft(Machine):
 
 def parks(answer, rng):
     actor = Hovercraft.received(answer(seed := rng.getrandbits(32), lines=20_000_000))
-    score = round(100 * (Hovercraft(seed, is_test=True).last_rewards(actor) > -0.1 * PARKED).mean())
-    return ladder(score, RUNGS, f"{score}% of the games ended at the goal.", margin=MARGIN)
+    idle, driven = (Hovercraft(seed, is_test=True).returns(one).mean() for one in (np.zeros_like, actor))
+    score = round(100 * (1 - driven / idle))
+    return ladder(score, RUNGS, f"It saves {score}% of what doing nothing costs.", margin=MARGIN)
 
 
 def our_levers(world, rng):

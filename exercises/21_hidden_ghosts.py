@@ -210,6 +210,18 @@ listen = Exercise(
             listening(lambda belief, moves, fit: filtering.bayes(belief, fit)),
         ),
         Mistake(
+            "lets no time pass for a new ghost",
+            "`night.anywhere()` is the belief from before the first tick, so it needs `elapse` too.",
+            lambda beliefs, view: {
+                ghost: belief
+                if ghost in beliefs
+                else filtering.bayes(
+                    view.night.anywhere(), view.night.likelihood(view.sounds[ghost], view.me)
+                )
+                for ghost, belief in agents.filtered(beliefs, view).items()
+            },
+        ),
+        Mistake(
             "forgets what she believed",
             "Start from `night.anywhere()` only for a ghost that has no belief yet.",
             listening(in_order, prior=lambda beliefs, ghost: None),
@@ -233,8 +245,8 @@ listen = Exercise(
 HUNTS, TICKS = 8, 150
 WANDERS = Mistake(
     "does not find the ghosts",
-    "Is the result of `listen` kept in `beliefs` for the next tick? Does she go to each belief's *most "
-    "likely* cell?",
+    "Watch her with `hunt.watch(hunter)`. She must keep what `listen` gives, find each belief's most "
+    "likely cell, choose the nearest, and step from `view.me` towards it.",
 )
 
 
@@ -260,7 +272,7 @@ hunter = Exercise(
         "how do I find the most likely cell?": "`max(belief, key=belief.get)`.",
         "I'd like an outline": "Replace `beliefs`. List the peak of each of `beliefs.values()`. Take the "
         "`min` of "
-        "those by distance from `view.me`, and return `view.night.towards(view.me, goal)`.",
+        "those by distance from `view.me`, and return `night.towards(view.me, goal)`.",
     },
     library=agents.champion,
     uses=PIECES | {"listen": grading.untraced(agents.filtered)},
@@ -268,6 +280,7 @@ hunter = Exercise(
 )
 
 DRAWS = 3000
+TOO_FEW = Mistake("draws only one particle", "Tell `rng.choices` how many you want, with `k=`.")
 
 
 def tallied(step):
@@ -290,6 +303,13 @@ def about_the_same(said, truth):
         said["particles"] == truth["particles"]
         and filtering.total_variation(said["shares"], truth["shares"]) < 0.07
     )
+
+
+def in_words(said, truth, *arguments):
+    theirs, ours = (", ".join(f"{p:.0%} in {s!r}" for s, p in one["shares"].items()) for one in (said, truth))
+    count = f"{said['particles']:,} of {truth['particles']:,} particles"
+    cause = TOO_FEW if said["particles"] == 1 else None
+    return Wrong(f"It returned {count}, with {theirs}. We expect about {ours}.", cause)
 
 
 def with_weights(resample):
@@ -317,8 +337,9 @@ resample = Exercise(
                     filtering.resample,
                     weighted,
                     same=about_the_same,
+                    explain=in_words,
                     describe=lambda start, weights, rng: (
-                        f"{equal_numbers(start)}, with the weights {weights}."
+                        f"{equal_numbers(start)}, and a particle's weight in each state was: {weights}."
                     ),
                 ),
                 grading.repeatable([("abc", {"a": 1, "b": 2, "c": 3}, Random(0))]),
@@ -349,9 +370,12 @@ resample = Exercise(
         ),
     ],
     symptoms={
+        "'list' object has no attribute '(values|items|get)'": Mistake(
+            "takes the weights for a dictionary", "They are a list, with one for each particle."
+        ),
         "Total of weights must be": Mistake(
             "fails when every weight is 0", "Then return the particles as they are."
-        )
+        ),
     },
     driver=with_weights,
     library=filtering.resample,
@@ -397,6 +421,7 @@ particle_step = Exercise(
                 filtering.particle_step,
                 ticks,
                 same=about_the_same,
+                explain=in_words,
                 describe=lambda start, move, weigh, rng: (
                     f"{equal_numbers(start)}. They moved by {ROOMS}, and the "
                     f"likelihoods were {weigh.args[0]}."
@@ -425,7 +450,7 @@ particle_step = Exercise(
     slow=True,
 )
 
-NIGHTS, LENGTH, RUNGS, MARGIN = 30, 30, (35, 48, 75), 12
+NIGHTS, LENGTH, RUNGS, MARGIN = 30, 30, (35, 48, 82), 12
 
 
 def onward(night, rng):
@@ -452,9 +477,9 @@ def retraces(answer, rng):
             raise grading.malformed(said, f"a list of {LENGTH} cells")
         good += sum(night.distance(cell, ghost) <= 1 for cell, ghost in zip(cells, truth, strict=True))
     score = round(100 * good / (NIGHTS * LENGTH))
-    return ladder(
-        score, RUNGS, f"{score}% of its guesses were at most one step from the ghost.", margin=MARGIN
-    )
+    summary = f"{score}% of its guesses were at most one step from the ghost."
+    yardsticks = " A filter over cells gets about 20%, and one that also knows the last cell about 55%."
+    return ladder(score, RUNGS, summary + yardsticks * (score < RUNGS[-1]), margin=MARGIN)
 
 
 def our_guesses(night, recording):
@@ -477,6 +502,14 @@ retrace = Exercise(
         "how do I take that one tick back?": "For each state, add up over its next states: the chance of "
         "the move, "
         "times the likelihood of that tick's sound there, times the number that you had for it.",
+    },
+    symptoms={
+        "KeyError: .*'(up|down|left|right)'": Mistake(
+            "takes moves for cells", "`night.exits(cell)` is a dictionary. The cells are its `values()`."
+        ),
+        r"KeyError: .*\(9, 10\)": Mistake(
+            "leaves out her starting cell", "`night.anywhere()` lacks that one. Use `night.cells`."
+        ),
     },
     library=our_guesses,
     uses={

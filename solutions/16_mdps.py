@@ -68,10 +68,11 @@ pond
 # | `mdp.states` | Every state |
 # | `mdp.actions(state)` | The actions there. A **terminal** state, where the game has ended, has none |
 # | `mdp.outcomes(state, action)` | Each `(chance, reward, next_state)` |
-# | `mdp.discount` | A number a little below 1, which we write as $\gamma$ (gamma) |
+# | `mdp.discount` | A number from 0 to 1, which we write as $\gamma$ (gamma) |
 #
 # The **discount** makes a reward count for less the later it comes: $\gamma$ times as much after one
 # more move, $\gamma^2$ after two, and so on. That keeps sums finite, even in a game that never ends.
+# Our rinks use 0.95. The game's own score is not discounted, so values are lower than scores.
 #
 # ## What is an action worth?
 #
@@ -168,8 +169,8 @@ lake = ice.rink("lake")
 ice.watch_sweeps(lake, check.mine("bellman_backup"), sweeps=30, poster=9)
 
 # %% [markdown]
-# Press play, and notice that the news of the fish spreads by one cell in each sweep. It reaches the
-# start by two ways. The short way arrives first, but it loses a part of its value at every hole.
+# Press play, and notice that the news of the fish spreads by one cell in each sweep. Between the holes
+# it dies out, so it reaches the start by the long way, in sweep 19.
 #
 # ## Value iteration
 #
@@ -315,9 +316,9 @@ ice.Painter(shore, my_solver, my_greedy)
 #
 # | `wish` | If it never slips, the penguin… |
 # |---|---|
-# | `"snack"` | takes the 2 fish |
-# | `"dash"` | takes the 9 fish, by the way along the holes |
-# | `"detour"` | takes the 9 fish, by the way along the top |
+# | `"snack"` | goes to the +2 bucket |
+# | `"dash"` | goes to the +9 bucket, along the holes |
+# | `"detour"` | goes to the +9 bucket, along the top |
 # | `"dawdle"` | never ends the game |
 #
 # <!-- hints: settings_for -->
@@ -529,13 +530,14 @@ for learn in (q_learning, sarsa):
 
 # %% [markdown]
 # Notice the two routes. Q-learning has found the best policy, and keeps falling off it. SARSA knows
-# that it sometimes does silly things, and leaves room for them. If your robot is expensive, that
+# that it sometimes does silly things, and keeps further from the holes. If your robot is expensive, that
 # matters.
 #
 # ## Not only ice
 #
-# Nothing that you wrote mentions a penguin. Here is a dice game. You may roll as often as you like,
-# and each roll is added to your pot. But a 1 loses the whole pot. When should you stop?
+# Nothing that you wrote mentions a penguin. Here is a dice game. You may roll as often as you like, and
+# each roll is added to your pot. But a 1 loses the whole pot. When should you stop? This game always
+# ends, so it needs no discount.
 
 
 # %%
@@ -556,7 +558,7 @@ policy = my_greedy(Pig(), values)
 print(f"A turn is worth {values[0]:.2f}.", {pot: policy[pot] for pot in (18, 19, 21)})
 
 # %% [markdown]
-# Notice that the advice changes at 20. There, a roll loses 20 once in six times, and wins
+# Notice that the advice changes between 19 and 21. At 20, a roll loses 20 once in six times, and wins
 # 2 + 3 + 4 + 5 + 6 = 20 in the other five together, so both actions are equally good.
 #
 # | You know the rules | You can only try things |
@@ -571,9 +573,10 @@ print(f"A turn is worth {values[0]:.2f}.", {pot: policy[pot] for pot in (18, 19,
 # ## Challenge: before the thaw
 # *Homework. Allow 20 minutes.*
 #
-# Spring has come. After `steps` moves the game stops, and a penguin that has found no bucket gets
-# nothing more. Now a small bucket nearby may be better than a large one far away, and a risky way may
-# be better than a safe one. It depends on the time that is left.
+# Spring has come, and the ice will soon melt, or *thaw*. After `steps` moves the game stops, and a
+# penguin that has found no bucket gets nothing more. Now a small bucket nearby may be better than a
+# large one far away, and a risky way may be better than a safe one. It depends on the time that is
+# left.
 #
 # Return a dictionary from `(cell, moves_left)` to an action, for every cell that has actions, and for
 # `moves_left` from 1 to `steps`. We work out your plan's exact value, from every cell of six rinks.

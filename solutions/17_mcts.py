@@ -114,7 +114,7 @@ blunder = trap.after(flat_monte_carlo(trap, 2000, rng))
 football.show(blunder, line=blunder.shot(), caption="Its move, and orange's answer.")
 
 # %% [markdown]
-# Notice that it prefers the move that loses at once. Orange has one winning answer among many, and a
+# Notice that it prefers the move that loses at once. Only one of orange's seven moves scores, and a
 # random orange seldom finds it. More rollouts would only make it more sure of the wrong move, because
 # it takes a *mean* where minimax takes a *minimum*.
 #
@@ -347,7 +347,7 @@ football.watch_tree(trap, my_uct, simulations=2000)
 # %% [markdown]
 # Play it from the start. Notice that move 3, the blunder, gets a good share at first. Then orange's
 # bandits find the goal, and go there again and again. The mean of move 3 falls, and blue's bandit turns
-# away. **The mean has become a minimum**, with no `min` in the code.
+# away. **The mean moves towards the minimum**, with no `min` in the code.
 #
 # Notice too how lopsided the tree is. Minimax searches every line equally deep. UCT goes deep where
 # both players are playing well, and hardly looks at the rest.
@@ -419,7 +419,7 @@ shallow = {"minimax, one turn": minimax_agent(depth=1)}
 coursekit.compare(small_pitch, {"UCT": my_agent(small_pitch, 300)}, shallow, games=12)
 
 # %% [markdown]
-# Notice how little "in the end" is worth. One turn of football can be ten bounces long, with a single
+# Notice that 300 is far from "enough". One turn of football can be ten bounces long, with a single
 # winning line among thousands. Minimax checks every one. UCT must find the line by luck before it can
 # believe in it, and its rollouts know nothing about keeping a position safe.
 #
@@ -433,17 +433,17 @@ coursekit.compare(small_pitch, {"UCT": my_agent(small_pitch, 300)}, shallow, gam
 # ## Challenge: in the dark
 # *Homework. Allow 25 minutes.*
 #
-# You are given positions from 80 games that you have never seen, and whose rules are secret. You can
+# You are given positions from 100 games that you have never seen, and whose rules are secret. You can
 # use only `moves`, `player`, `after` and `winner`. In each position exactly one move wins, and several
 # of the others are traps that look good in random games. Return the move that you would play.
 #
-# For each position you may call `after` at most `budget` times, which is 2,400. Go over, and that
-# position is lost. No game lasts more than 100 moves, but most are far shorter, so spend with care.
+# For each position you may call `after` at most `budget` times, which is 1,800. Go over, and that
+# position is lost. Some games are short and some are long, so no one number of simulations suits them all.
 # (A simulation that ends at a finished game in the tree costs nothing. If you count the calls as you go,
 # limit the number of simulations too.)
 #
-# There is a point each for finding **68%**, **78%** and **86%** of the winning moves. Our solution finds
-# about **97%**. In a class we also try unseen games, and you keep a point if your percentage there is
+# There is a point each for finding **62%**, **74%** and **81%** of the winning moves. Our solution finds
+# about **90%**. In a class we also try unseen games, and you keep a point if your percentage there is
 # within **12** of its target.
 #
 # <!-- hints: in_the_dark -->

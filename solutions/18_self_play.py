@@ -5,8 +5,8 @@
 #
 # Lesson 14's network copied an expert, so it could never be much better than the expert. Today there is
 # no expert. A network with random weights will play against itself, and learn from those games. That
-# sounds like lifting yourself by your own hair. Yet it is how AlphaZero learnt chess and Go, and in
-# about half a minute it will work on your laptop.
+# sounds impossible. Yet it is how AlphaZero learnt chess and Go, and in about half a minute it will
+# work on your laptop.
 #
 # **If both players know nothing, where does the knowledge come from?**
 #
@@ -16,7 +16,7 @@
 import math
 
 import coursekit
-from coursekit.algorithms import Brain, Node, outcome, side
+from coursekit.algorithms import Brain, Node, most_visited, outcome, side
 from coursekit.games.football import BOARD, Pitch, Refereed, minimax_agent
 from coursekit.labs import football
 from coursekit.views import charts
@@ -30,12 +30,12 @@ back_up = check.mine("back_up")
 # itself, on a small pitch.
 
 # %%
-toddler = coursekit.train("football", "alphazero", games=60)
-coursekit.play("football", "me", toddler, map="4x6")
+beginner = coursekit.train("football", "alphazero", games=60)
+coursekit.play("football", "me", beginner, map="4x6")
 
 # %% [markdown]
-# Notice that it already punishes a careless move. The curves are its two kinds of error, and we shall
-# see soon what they measure.
+# Notice that it already punishes a careless move. The curves are its two kinds of error. Do not worry
+# that one of them rises: we shall see why.
 #
 # ## A network with two heads
 #
@@ -50,7 +50,7 @@ coursekit.play("football", "me", toddler, map="4x6")
 
 # %%
 start = Refereed.of(Pitch(4, 6).kickoff().play("6 3"))
-for brain in (Brain(BOARD), toddler.brain):
+for brain in (Brain(BOARD), beginner.brain):
     priors, value = brain.evaluate(start)
     print(
         f"value {value:+.2f}, priors", {move: round(p, 2) for move, p in priors.items()}
@@ -59,7 +59,7 @@ football.show(start, digits=True)
 
 # %% [markdown]
 # Notice that a new brain, in the first line, has no opinions at all. (`Refereed` is a state that counts
-# the game as won as soon as the mover has a shot. That saves the search a few steps.)
+# the game as won as soon as the mover has a shot. That helps any search a great deal.)
 #
 # ## A search that takes advice
 #
@@ -152,11 +152,11 @@ check("guided_search", guided_search)
 
 # %%
 my_search = check.mine("guided_search")
-root = my_search(start, toddler.brain.evaluate, 200)
-football.show_tree(root, "200 simulations, with the toddler's advice.")
+root = my_search(start, beginner.brain.evaluate, 200)
+football.show_tree(root, "200 simulations, with the beginner's advice.")
 
 # %% [markdown]
-# Notice how narrow and deep it is, with only 200 simulations. Compare the visits with the toddler's
+# Notice how narrow and deep it is, with only 200 simulations. Compare the visits with the beginner's
 # priors above: the search has changed its mind about some moves.
 #
 # ## Where the knowledge comes from
@@ -312,9 +312,9 @@ check("alphazero_round", alphazero_round)
 # %% [markdown]
 # ## Is it learning the truth?
 #
-# A learner that marks its own work might only be learning to agree with itself. So we begin on a pitch
-# that is small enough to **solve**: a full minimax tells us who really wins each position.
-# `coursekit.train` calls your round again and again, with ten starts each time. From this kick-off, blue
+# A learner that marks its own work might only be learning to agree with itself. So we begin on the 4 ×
+# 4 pitch, which is small enough to **solve**: a full minimax tells us who really wins each position.
+# `coursekit.train` calls your round again and again, with ten starts each time. From its kick-off, blue
 # wins in two turns, so we swap those starts for random positions.
 
 # %%
@@ -348,7 +348,7 @@ football.against_the_truth(
 # ## The real thing
 #
 # Now a pitch that our solver cannot finish. You may stop this with the ■ button, and run the cell again
-# to carry on. While it trains, go on to the next exercise on paper.
+# to carry on.
 
 # %%
 zero = coursekit.train("football", "alphazero", loop=my_round, games=600)
@@ -403,14 +403,23 @@ make_agent = check.mine("zero_agent")
 mine, minimax = make_agent(zero.brain.evaluate, 200), minimax_agent(depth=2)
 
 # %% tags=["spoiler"]
-pitch = coursekit.make("football", "4x6 opening=2")
+my_uct, rng = check.mine("uct"), Random(0)
+
+
+def uct_agent(state):
+    if state.can_score:
+        return int(state.shot()[0])
+    return most_visited(my_uct(Refereed.of(state), 200, rng))
+
+
 agents = {"untrained": make_agent(untrained.evaluate, 200), "trained": mine}
-rivals = {"UCT": check.mine("tree_agent")(pitch, 200), "minimax": minimax}
-coursekit.compare(pitch, agents, rivals, games=16)
+rivals = {"UCT": uct_agent, "minimax": minimax}
+pitch = "4x6 opening=2"  # the first two turns are random, so that the games differ
+coursekit.compare("football", agents, rivals, map=pitch, games=16)
 
 # %% [markdown]
-# Both rows have the same search. Notice that even the untrained one beats UCT: on this crowded pitch, no
-# opinion is better than a fool's. Against minimax you can see what the games of self-play have added.
+# To be fair, UCT has the referee too, and as many simulations. Both rows have the same search. Notice
+# what the games of self-play have added.
 
 # %%
 coursekit.play("football", mine, minimax, map="4x6", title="Yours is blue")
@@ -448,7 +457,7 @@ charts.compare({"Won against minimax, with 60 simulations": wins})
 #
 # All of this needed the rules, in `after`. The next two lessons do without them.
 #
-# ## Challenge: a crash course
+# ## Challenge: a short course
 # *Homework. Allow 30 minutes.*
 #
 # Train a brain for a game in disguise, with very little practice. It will then play **with no search at

@@ -39,8 +39,8 @@ quick = coursekit.train("pacman", "dqn", steps=190_000)
 pacman.show_values(quick)
 
 # %% [markdown]
-# Notice the numbers round her. Each is the network's $Q$ for going that way. Pause when a ghost is near,
-# and see how the number on its side falls.
+# Notice the numbers round Pac-Man, who is our firefly. Each is the network's $Q$ for going that way.
+# Pause when a ghost is near, and see how the number on its side falls.
 #
 # ## Many games at once
 #
@@ -132,9 +132,10 @@ def td_targets(rewards, next_values, terminal, discount):
 check("td_targets", td_targets)
 
 # %% [markdown]
-# A `Network` is lesson 14's perceptron, with no tanh at the end, so its outputs can be of any size. It
-# does the back-propagation for you. You call `network.learn(inputs, slopes)`, where `slopes` says how
-# the loss changes with each *output*, and it takes one step downhill.
+# A `Network` is lesson 14's perceptron, with no tanh at the end, so its outputs can be of any size.
+# `network(inputs)` gives its outputs, and it does the back-propagation for you. You call
+# `network.learn(inputs, slopes)`, where `slopes` says how the loss changes with each *output*, and it
+# takes one step downhill.
 #
 # The slope of $\tfrac{1}{2}(Q - y)^2$ is $Q - y$. We treat $y$ as a fixed number. And a step tells us
 # nothing about the actions that were not taken, so their slopes are 0.
@@ -166,12 +167,12 @@ def td_slopes(values, actions, targets):
 check("td_slopes", td_slopes)
 
 # %% [markdown]
-# ## Chasing your own tail
+# ## When states share their weights
 #
-# Here is a danger that a table never has. Changing one weight changes the value of *every* state,
+# A network differs from a table in one more way. Changing one weight changes the value of *every* state,
 # including the one that the target came from. Take a network with one weight $w$, and two states whose
 # values are $w$ and $2w$. The first leads to the second, with no reward. No reward is ever paid, so the
-# true values are 0. We train on that one step, again and again, starting from $w = 1$.
+# true values are 0. We train on that one step, again and again, starting from $w = 1$. The discount is 0.9.
 #
 # ### Predict
 #
@@ -193,7 +194,7 @@ charts.curves("updates", range(50), {"w": lines})
 
 # %% [markdown]
 # Notice the line that runs away. Each update raises the value towards its target, and so raises the
-# target by twice as much. The other line uses a slow *copy* of the weight for its targets. It still
+# target by 1.8 times as much. The other line uses a slow *copy* of the weight for its targets. It still
 # drifts, but so slowly that other steps would have time to correct it.
 #
 # That copy is the **target network**. The one that learns is the **online network**.
@@ -335,15 +336,15 @@ check("dqn_round", dqn_round)
 #
 # That check did not play Pac-Man. A bad score there could have twenty causes. It used **probe worlds**:
 # games so small that we know every true value, and each needs just one thing more to work. Each has two
-# actions, and at most two rooms. The discount is 0.5.
+# actions, and the rooms 0 and 1. The discount is 0.5.
 #
 # | Probe | Its rule | True values | It tests |
 # |---|---|---|---|
 # | one reward | Any action pays 1, and ends the game | 1 | The loss, and exploring |
 # | two rooms | The same, but one room pays −1 | −1 or 1 | That each reward stays with its observation |
 # | two actions | One action pays −1, and the other 1 | −1 or 1 | That the right output learns |
-# | late reward | In a second room, the better action pays 2 | 1 at the start | Targets and discount |
-# | time limit | A second room pays 1 for ever, but we stop early | 2 there | `terminal` against `ended` |
+# | late reward | Room 0 leads to room 1, where an action pays 0 or 2 | 1 in room 0 | Targets |
+# | time limit | Room 1 pays 1 for ever, but we stop early | 1 in room 0, 2 in room 1 | `terminal` |
 #
 # Here is your learner, beside two with a bug in them.
 
@@ -376,8 +377,8 @@ errors = {
 charts.compare({f"Error: {name}": row for name, row in errors.items()}, xlim=(0, 1.2))
 
 # %% [markdown]
-# Notice that each bug has its own fingerprint. The *first* probe that fails tells you where to look. When
-# you write a learner of your own, write its probes first.
+# An error of 0.1 is normal. Notice that each bug has its own fingerprint. The *first* probe that fails
+# tells you where to look. When you write a learner of your own, write its probes first.
 #
 # ## Pac-Man
 #
@@ -388,7 +389,7 @@ charts.compare({f"Error: {name}": row for name, row in errors.items()}, xlim=(0,
 mine = coursekit.train("pacman", "dqn", loop=my_round, steps=380_000)
 
 # %% [markdown]
-# Notice that the score rises, and then seems to stop. But she still makes one move in ten at random.
+# Notice that the score rises more and more slowly. But she still makes one move in ten at random.
 # A fair test has no random moves. `starter` is a player that was written by a programmer: it runs from
 # near ghosts, and otherwise goes to the nearest pill.
 
@@ -451,7 +452,7 @@ coursekit.compare("pacman", players, "starter", map="harbour", ticks=1500, games
 # DQN needs a `max` over its actions, so it must be able to list them. A steering wheel has no such list.
 # That is the next lesson.
 #
-# ## Challenge: a quick study
+# ## Challenge: an expensive machine
 # *Homework. Allow 25 minutes.*
 #
 # Here is a machine that you know nothing about. It has 5 inputs and 3 actions, and it runs 16 games at

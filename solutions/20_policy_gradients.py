@@ -40,9 +40,10 @@ coursekit.play("racing", "me", novice, map="paddock")
 # %% [markdown]
 # ## A policy with a shaky hand
 #
-# Deep Q-learning takes the best of a list of actions. Steering has no list, so today the network *is* the
-# policy. We call it the **actor**. It outputs the **mean** $\mu$ of each control. In practice we add
-# random noise from a bell curve, whose standard deviation $\sigma$ we call the **spread**.
+# Deep Q-learning takes the best of a list of actions. Steering has no list, so today the network *is*
+# the policy. We call it the **actor**. It outputs the **mean** $\mu$ of each control. While it
+# practises, we add random noise from a bell curve, whose standard deviation $\sigma$ we call the
+# **spread**.
 #
 # Start with the smallest case: one throw at a target, and one control, its strength. The best strength is
 # 2, but the thrower does not know that. It knows only the rewards of its throws.
@@ -65,7 +66,8 @@ charts.clouds(
 # slope without any formula for the reward, because the noise did the experiment for us.
 #
 # Here is that idea in symbols. The mean reward is $\sum_a p(a) \, R(a)$, where $p$ is the chance of the
-# action. Only $p$ depends on $\mu$. And the slope of $p$ is $p$ times the slope of $\ln p$. So
+# action. Only $p$ depends on $\mu$. The natural logarithm, $\ln$, has a useful property: the slope of
+# $\ln p$ is the slope of $p$, divided by $p$. So
 #
 # $$\text{slope of the mean reward} = \sum_a p(a) \; R(a) \; \big(\text{slope of } \ln p(a)\big).$$
 #
@@ -80,8 +82,9 @@ charts.clouds(
 # ### Exercise 1: REINFORCE
 # *Warm-up, about 7 minutes.*
 #
-# `means` and `actions` have a row for each step, and a column for each control. `weights` has one number
-# for each step, which is the $R$. Return the slopes, in the shape of `means`.
+# `means` and `actions` have a row for each step, and a column for each control. `weights` has one
+# number for each step, which is the $R$. (These are not the weights inside a network.) Return the
+# slopes, in the shape of `means`.
 #
 # <!-- hints: reinforce -->
 
@@ -106,7 +109,7 @@ my_reinforce = check.mine("reinforce")
 
 
 def learn_to_throw(weigh, seed):
-    """The mean strength after each of 60 lessons, of 10 throws each."""
+    """The mean strength after each of 60 updates, of 10 throws each."""
     rng, mean, history = np.random.default_rng(seed), np.zeros((1, 1)), []
     for _ in range(60):
         actions = rng.normal(mean, 0.5, (10, 1))
@@ -121,7 +124,7 @@ def three_throwers(weigh):
 
 
 plain = three_throwers(lambda rewards: rewards)
-charts.curves("lessons", range(60), {"Mean strength": plain}, ylim=(-2, 6))
+charts.curves("updates", range(60), {"Mean strength": plain}, ylim=(-2, 6))
 
 # %% [markdown]
 # Notice that all three find 2, although every reward is negative. Each action pushes the mean away, and
@@ -138,7 +141,7 @@ check("with_a_kind_judge", with_a_kind_judge)
 
 # %% tags=["spoiler"]
 kind = three_throwers(lambda rewards: rewards + 100)
-charts.curves("lessons", range(60), {"Mean strength, with +100": kind}, ylim=(-2, 6))
+charts.curves("updates", range(60), {"Mean strength, with +100": kind}, ylim=(-2, 6))
 
 # %% [markdown]
 # Notice the chaos. Now every throw pulls very hard. Those pulls cancel *on average*, since the noise is as
@@ -150,9 +153,9 @@ charts.curves("lessons", range(60), {"Mean strength, with +100": kind}, ylim=(-2
 # ### Exercise 2: a baseline
 # *About 4 minutes.*
 #
-# Subtract the mean of the array, and divide by its standard deviation, `weights.std()`. Then the size of a
-# step does not depend on the size of the rewards. If all the weights are equal, return zeros. Do not
-# change the argument.
+# Subtract the mean of the array, and divide by its standard deviation, `weights.std()`. Then the size
+# of a step does not depend on the size of the rewards. If all the weights are equal, that would be 0 /
+# 0, so add `1e-8` to what you divide by. Do not change the argument.
 #
 # <!-- hints: standardised -->
 
@@ -174,7 +177,7 @@ check("standardised", standardised)
 # %%
 my_standardised = check.mine("standardised")
 fair = three_throwers(lambda rewards: my_standardised(rewards + 100))
-charts.curves("lessons", range(60), {"With +100 and a baseline": fair}, ylim=(-2, 6))
+charts.curves("updates", range(60), {"With +100 and a baseline": fair}, ylim=(-2, 6))
 
 # %% [markdown]
 # Notice that the kind judge can do no harm now.
@@ -204,8 +207,8 @@ charts.curves("lessons", range(60), {"With +100 and a baseline": fair}, ylim=(-2
 #
 # Each array has a row for each step of time, and a column for each game. `next_values` is already 0
 # where a state was terminal. Return the advantages, in the same shape. $A_{t+1}$ counts as 0 after the
-# last row, and wherever `ended[t]` is true, because the next row is then another episode. Do not change
-# the arguments.
+# last row, and wherever `ended[t]` is true, because the next row is then another episode. Each row
+# needs the one after it, so start from the last. Do not change the arguments.
 #
 # <!-- hints: advantages -->
 
@@ -242,8 +245,9 @@ blame = {
 charts.curves("step", range(40), {"Advantage": blame}, ylim=None)
 
 # %% [markdown]
-# Notice who gets the blame. At 0 it is only the last action, when it was already too late. At 1 it is the
-# whole lap. At 0.9 it is the second or two before, which is where the mistake probably was.
+# Notice who gets the blame. At 0 it is only the last action, when it was already too late. At 1 it is
+# the whole lap. At 0.9 it is mostly the last ten steps. For our car that is a second and a half, which
+# is where the mistake probably was.
 #
 # ## Using each drive more than once
 #
@@ -307,8 +311,9 @@ charts.curves("ratio", ratios, {"The clipped objective": objectives}, ylim=None)
 # ### Exercise 5: the clipped objective
 # *About 7 minutes.*
 #
-# `gains` holds the advantages. Return each step's weight: `ratio * gain`, or 0 where the objective is flat.
-# `clip` is the 0.2, so the limits are `1 - clip` and `1 + clip`.
+# `gains` holds the advantages, since their own name is taken by your function. Return each step's
+# weight: `ratio * gain`, or 0 where the objective is flat. `clip` is the 0.2, so the limits are
+# `1 - clip` and `1 + clip`.
 #
 # <!-- hints: clipped_weights -->
 
@@ -364,12 +369,14 @@ check("ppo_update", ppo_update)
 # ### Exercise 7: the whole driver
 # *About 10 minutes.*
 #
-# We have written the lines that drive, and that reshape the arrays. `collect` steps the world with noisy
-# actions, and stacks what happened. `flat` joins time and games, so that each step is one row. Finish it:
+# We have written the lines that drive, and that reshape the arrays. `collect` steps the world with
+# noisy actions, and stacks what happened, as `trip.seen`, `actions`, `rewards`, `reached`, `terminal`
+# and `ended`. Each has a row for each step of time, and in that an entry for each game. `flat` joins
+# time and games, so that each step is one row. Finish it:
 #
 # 1. Find the advantages, with a discount of 0.98 and a λ of 0.9.
 # 2. Update the actor, with those advantages **standardised**.
-# 3. For each batch, let the critic learn. Its target is the old value plus the advantage, *not*
+# 3. Let the critic learn from the same batches. Its target is the old value plus the advantage, *not*
 #    standardised. As in lesson 19, its slope is its output minus the target. It has one column of outputs.
 #
 # <!-- hints: ppo_round -->
@@ -414,8 +421,9 @@ check("ppo_round", ppo_round)
 mine = coursekit.train("racing", "ppo", loop=check.mine("ppo_round"), steps=1_800_000)
 
 # %% [markdown]
-# The score is its mean speed in metres a second, from a standing start and with a shaky hand. Notice that
-# it rises quickly while it learns to steer, and then slowly while it learns how late it can brake.
+# The score is its mean speed in metres a second, from a standing start and with a shaky hand. Notice
+# that after a slow start it rises quickly, while it learns to steer, and then slowly while it learns
+# how late it can brake.
 #
 # Now it races, with a steady hand, on a new track. Its rival is `neural`, which learnt as in lesson 14, by
 # copying the instructor.
@@ -425,7 +433,8 @@ racing.paths({"yours": mine, "the imitator": "neural"}, on="paddock")
 
 # %% [markdown]
 # Notice the lap times, and notice where each car goes in the bends. The imitator stays near the middle,
-# because its teacher did. Yours was never told what good driving looks like.
+# because its teacher did. Yours was never told what good driving looks like. If it has a ×, it has put
+# a wheel on the grass: we made that cheap, and it has noticed.
 
 # %%
 coursekit.play("racing", mine, "neural", map="paddock laps=1", title="Yours is car 1")
@@ -463,16 +472,18 @@ charts.compare({"Metres gained in 20 seconds": metres})
 # ## Challenge: four unlabelled levers
 # *Homework. Allow 25 minutes.*
 #
-# This machine has 4 inputs and 4 controls, each from −1 to 1. Nobody knows what they do. It runs 32 games
-# at once, of 20 steps each, and its reward is higher when it is nearer to some goal. You may call `step`
-# only **600** times, and `world.left` counts them down.
+# This machine has 4 inputs and 4 controls, each from −1 to 1. Nobody knows what they do. It runs 32
+# games at once, of 20 steps each, and every step has a cost, which is lower when it is nearer to some
+# goal. You may call `step` only **600** times, and `world.left` counts them down.
 #
-# Return an actor: a `Network` whose outputs are the controls. `Network([4, 32, 32, 4], rng, rate=0.001)`
-# makes one. A critic has one output. We test it with no noise, and count the games that end at the goal.
+# Return an actor: a `Network` whose outputs are the controls.
+# `Network([4, 32, 32, 4], rng, rate=0.001)` makes one. A critic has one output. A spread of 0.3 is a
+# fair start, but the rate that suits a car does not suit this. We test it with no noise, in 1,000 new
+# games. Your score is how much of the cost it saves, compared with doing nothing.
 #
-# There is a point each for **35%**, **60%** and **82%** of 1,000 new games. Our solution gets about
-# **99%**. In a class we also try unseen machines, and you keep a point if your percentage there is
-# within **25** of its target.
+# There is a point each for saving **50%**, **70%** and **80%**. Our solution saves about **88%**. In a
+# class we also try unseen machines, and you keep a point if your percentage there is within **10** of
+# its target.
 #
 # <!-- hints: four_levers -->
 

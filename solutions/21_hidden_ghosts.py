@@ -18,14 +18,15 @@ from statistics import fmean
 
 import coursekit
 from coursekit.algorithms import draw, shares, total_variation
-from coursekit.labs import hunt
+from coursekit.labs import pacman
 from coursekit.views import charts
 
 check = coursekit.lesson("21")
+hunt = pacman.hunt
 
 # %% [markdown]
-# Try it first, with one ghost in a small maze. Its sound is above the picture. To catch it, step onto
-# its cell.
+# In our pictures she is a firefly, and the ghosts are a bat, a spider and a crab. Try it first, with
+# one ghost in a small maze. Its sound is above the picture. To catch it, step onto its cell.
 
 # %%
 coursekit.play("hunt", "me", map="theta ghosts=1")
@@ -104,7 +105,8 @@ ring = my_bayes(night.anywhere(), night.likelihood(7, her))
 hunt.show(night, her, ring, caption="Her belief after hearing one 7.")
 
 # %% [markdown]
-# Notice the wide ring. Today's posterior is tomorrow's prior, so we can use the rule again for each sound.
+# Notice the wide band. It is the part of a ring round her that lies inside the maze. Today's posterior
+# is tomorrow's prior, so we can use the rule again for each sound.
 #
 # ### Predict
 #
@@ -122,7 +124,9 @@ for place, times in [(her, 1), (her, 4), (her, 195), ((4, 10), 10), ((1, 4), 10)
         sound = draw(night.sounds(sleeper, place), rng)
         belief = my_bayes(belief, night.likelihood(sound, place))
     frames.append(
-        hunt.show(night, place, belief, sleeper, f"{times} more, at {place}.")
+        hunt.show(
+            night, place, belief, sleeper, f"{times} more sounds, heard at {place}."
+        )
     )
 hunt.film(frames, "A sleeping ghost", poster=2)
 
@@ -198,12 +202,12 @@ hunt.film(frames, "She saw it once, and then covered her ears", poster=5)
 # *The main exercise, about 12 minutes.*
 #
 # At each tick she gets a `view`. By then she has moved to `view.me`, the ghosts have moved, and each
-# has made its sound, in that order. `view.sounds` has one for each ghost, or `None` for a ghost that is
-# caught.
+# has made its sound, in that order. `view.sounds` is a tuple with the sound of ghost 0, ghost 1 and so
+# on, or `None` for a ghost that is caught.
 #
-# `beliefs` is a dictionary from a ghost's number to last tick's belief. At first it is empty, and a
-# ghost with no belief yet starts from `night.anywhere()`. Return a new dictionary, for the ghosts that
-# are still free.
+# `beliefs` is a dictionary from a ghost's number to last tick's belief. At first it is empty, and for a
+# ghost with no belief yet, last tick's is `night.anywhere()`. Return a new dictionary, for the ghosts
+# that are still free.
 #
 # <!-- hints: listen -->
 
@@ -234,7 +238,7 @@ check("listen", listen)
 #
 # Keep `beliefs` up to date with `listen`. Find each free ghost's most likely cell, and go towards the
 # nearest of those. `night.distance(a, b)` counts the steps along the paths, and `night.towards(a, b)`
-# gives the first move. You may use a cleverer rule if you like.
+# gives the first move from `a` to `b`. You may use a cleverer rule if you like.
 #
 # `@coursekit.PerGame` runs the outer function at the start of each game, so each game has new beliefs. The
 # `nonlocal` line lets the inner function replace them.
@@ -249,11 +253,12 @@ def hunter(rng, budget):
 
     def agent(view):
         nonlocal beliefs
+        night = view.night
         # BEGIN SOLUTION
         beliefs = listen(beliefs, view)
         peaks = [max(belief, key=belief.get) for belief in beliefs.values()]
-        goal = min(peaks, key=lambda cell: view.night.distance(view.me, cell))
-        return view.night.towards(view.me, goal)
+        goal = min(peaks, key=lambda cell: night.distance(view.me, cell))
+        return night.towards(view.me, goal)
         # END SOLUTION
 
     return agent
@@ -297,8 +302,9 @@ coursekit.compare("hunt", {"yours": my_hunter, "forgetful": "forgetful"}, games=
 # ### Exercise 5: resampling
 # *About 5 minutes.*
 #
-# Return a list of as many particles as you were given. The weights need not add up to 1. If they are
-# all 0, keep the particles as they are. Take all your luck from `rng`, which is a `random.Random`.
+# Return a list of as many particles as you were given. `weights` is a list too, and `weights[i]`
+# belongs to `particles[i]`. They need not add up to 1. If they are all 0, keep the particles as they
+# are. Take all your luck from `rng`, which is a `random.Random`.
 #
 # <!-- hints: resample -->
 
@@ -399,8 +405,9 @@ hunt.film(frames, "Ten particles")
 # %% [markdown]
 # Notice that the particles soon agree with each other, and that they are wrong. Resampling can only
 # copy guesses that exist. Once the last particle near the ghost has died by bad luck, no evidence can
-# bring it back. This is **particle deprivation**. A filter that is sure and wrong is more dangerous
-# than one that is unsure, so real robots add a few random particles at every step.
+# bring it back, but only a lucky move. This is **particle deprivation**. A filter that is sure and
+# wrong is more dangerous than one that is unsure, so real robots add a few random particles at every
+# step.
 #
 # ## Not only ghosts
 #
@@ -430,12 +437,12 @@ charts.curves(
 # | Its cost grows with | The number of states | The accuracy that you want |
 #
 # ## Challenge: the morning after
-# *Homework. Allow 40 minutes.*
+# *Homework. Allow an hour.*
 #
 # You have a recording of a whole night, and must say where the ghost was at each tick. This ghost is
 # different. It takes no notice of her, and cannot be caught. It moves at every tick, and
-# **never turns back**: it takes any of `night.exits(cell)` except the cell that it came from, with
-# equal chances. It may start anywhere.
+# **never turns back**: it goes to any of the cells in `night.exits(cell).values()` except the one that
+# it came from, with equal chances. It may start in any of `night.cells`, even hers.
 #
 # `recording` is a list with a `(her cell, sound)` for each tick, and `night.likelihood` works as
 # before. Return a list with one cell for each tick. A guess is good if it is at most one step from the
@@ -444,7 +451,7 @@ charts.curves(
 # Two questions will help. Is this ghost's cell really all of its state? And can a sound at tick 20 tell you
 # anything about tick 15?
 #
-# There is a point each for **35%**, **48%** and **75%** of good guesses, in 30 nights. Our solution
+# There is a point each for **35%**, **48%** and **82%** of good guesses, in 30 nights. Our solution
 # gets about **89%**. In a class we also try unseen nights, and you keep a point if your percentage
 # there is within **12** of its target.
 #

@@ -23,7 +23,11 @@ SECTIONS = {
         "coursekit.course.checker:Checker",
     ),
     "Agents": "coursekit:PerGame Decision Budget InputError",
-    "Games": ("coursekit:Game GameSpec", "coursekit.core.chance:Chance", "coursekit.core.spec:Keys Contest"),
+    "Games": (
+        "coursekit:Game GameSpec",
+        "coursekit.core.chance:Chance",
+        "coursekit.core.spec:Keys Contest Drill",
+    ),
     "Pictures": "coursekit.views:Scene Circle Rect Line Polygon Text Tiles Replay",
     "Algorithms": f"coursekit.algorithms:{' '.join(algorithms.__all__)}",
 }

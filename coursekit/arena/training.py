@@ -189,10 +189,13 @@ def _learner_and_settings(
     elif wanted is not None and (wanted := str(wanted).lower()) not in classes:
         advice = " To carry on from a file, give it as `out`." * bool(Path(wanted).suffix)
         raise InputError(f"{unknown(f'{spec.name} learner', wanted, classes)}{advice}")
-    if path and path.exists():
-        wanted = _resumed(spec, wanted, path)
+    if stored := path if path and path.exists() else None:
+        wanted = _resumed(spec, wanted, stored)
     if isinstance(wanted, Learner):
-        return wanted, _settings(spec, type(wanted), given)
+        settings = _settings(spec, type(wanted), given)
+        if wanted.adopt(settings) and stored:
+            _require_same_code(wanted, wanted, stored)
+        return wanted, settings
     suitable = (one.names[0] for one in usual_learners(spec) if given.keys() <= declared(one).keys())
     name = wanted or next(suitable, next(iter(classes)))
     settings = _settings(spec, classes[name], given)
@@ -207,11 +210,7 @@ def _resumed(spec: GameSpec, wanted: str | Learner | None, path: Path) -> Learne
     if not isinstance(wanted, Learner) or wanted.description != found.description:
         raise InputError(f"{path}: this holds {found.description}. Choose another file for a different one.")
     if wanted.done == 0:
-        if found.done and found.trained_by not in (None, pieces_digest(wanted)):
-            raise InputError(
-                f"{path}: this was trained with other code or choices. Choose another file, or delete it. "
-                "To carry on from it all the same, first call the learner's `load` on it."
-            )
+        _require_same_code(found, wanted, path)
         wanted.load(path)
     elif wanted.done < found.done:
         raise InputError(
@@ -219,6 +218,14 @@ def _resumed(spec: GameSpec, wanted: str | Learner | None, path: Path) -> Learne
             f"{wanted.done:,}. Leave the learner out to carry on from the file, or choose another file."
         )
     return wanted
+
+
+def _require_same_code(found: Learner, wanted: Learner, path: Path) -> None:
+    if found.done and found.trained_by not in (None, pieces_digest(wanted)):
+        raise InputError(
+            f"{path}: this was trained with other code or choices. Choose another file, or delete it. "
+            "To carry on from it all the same, first call the learner's `load` on it."
+        )
 
 
 # Settings

@@ -112,6 +112,10 @@ class Learner(Pictured, ABC):
         """The functions and choices that it was made with, and that its file cannot bring back."""
         return ()
 
+    def adopt(self, settings: Any) -> bool:
+        """Take any `pieces` that come as settings, and say whether there were some."""
+        return False
+
     def take_on(self, other: Self) -> None:
         """Learn all that one from a file knows. A learner with `pieces` must keep its own."""
         vars(self).update(vars(other))

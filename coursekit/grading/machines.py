@@ -54,9 +54,9 @@ class Machine(ABC):
         self.seen = self._shown(self._state)
         return Stepped(rewards.astype(np.float32), reached, ended, ended)
 
-    def last_rewards(self, policy: Callable[[Any], Any]) -> Any:
-        """Those of the last step of one episode of each game."""
-        return [self.step(policy(self.seen)).rewards for _ in range(self.length)][-1]
+    def returns(self, policy: Callable[[Any], Any]) -> Any:
+        """The total reward of one episode of each game."""
+        return sum(self.step(policy(self.seen)).rewards for _ in range(self.length))
 
     @classmethod
     def driver(cls, train: Function) -> Function:

@@ -101,6 +101,7 @@ def before_the_thaw(mdp, steps):
 WRONG = {
     "bellman_backup": [("fails in a terminal state", edited("bellman_backup", ", default=0", ""))],
     "skater": [
+        ("returns the whole policy", edited("skater", "[view.cell]", "")),
         ("solves the rink at every move", edited("skater", "@cache\n", "")),
         (
             "plans as if it could not slip",
@@ -124,12 +125,13 @@ WRONG = {
         )
     ],
     "before_the_thaw": [
+        ("leaves out some entries", edited("before_the_thaw", "range(1, steps + 1)", "range(steps)")),
         ("ignores the clock", TIMELESS.format(0.95)),
         (
             "counts one move too many",
             edited(
                 "before_the_thaw",
-                "{cell: 0 for cell in mdp.states}",
+                "dict.fromkeys(mdp.states, 0)",
                 "bellman_backup(mdp, dict.fromkeys(mdp.states, 0))",
             ),
         ),

@@ -86,7 +86,7 @@ RIGHT = {
         from coursekit.algorithms import Node
         def in_the_dark(position, budget, rng):
             root = Node(position)
-            while budget > 100 and root.visits < 500:
+            while budget > 40 and root.visits < 500:
                 path = [root]
                 while path[-1].children and len(path[-1].children) == len(path[-1].position.moves):
                     path.append(select_child(path[-1], 1.2))
@@ -111,6 +111,7 @@ WRONG = {
         ("uses the sum of the rewards as the mean", edited("play_bandit", UPDATE, "means[arm] += pull(arm)")),
         ("remembers only the latest reward", edited("play_bandit", UPDATE, "means[arm] = pull(arm)")),
         ("counts pulls that it has not made", edited("play_bandit", "total, c)", "rounds, c)")),
+        ("counts pulls that it has not made", edited("play_bandit", "total, c)", "total + 1, c)")),
         ("never explores", edited("play_bandit", "total, c)", "total, 0)")),
         ("makes the wrong number of pulls", edited("play_bandit", UPDATE, f"pull(arm); {UPDATE}")),
         ("does not return the counts", edited("play_bandit", "return tries", "return means")),
@@ -143,17 +144,22 @@ WRONG = {
     "tree_agent": [
         ("does not return a move", edited("tree_agent", "return max(", "return root.children.get(0), max(")),
         ("does not choose the most visited move", edited("tree_agent", "].visits", "].mean")),
+        (
+            "does not choose the most visited move",
+            edited("tree_agent", "].visits", "].mean * (1 - 2 * root.position.player)"),
+        ),
+        ("searches the game's own state", edited("tree_agent", "as_tree(game, state)", "state")),
         ("searches the wrong position", edited("tree_agent", "game, state)", "game)")),
     ],
-    "in_the_dark": [("goes over the budget", edited("in_the_dark", "budget // length - 1", "budget // 6"))],
+    "in_the_dark": [("goes over the budget", edited("in_the_dark", "budget // length - 1", "budget // 11"))],
 }
 LAZY = {
     "in_the_dark": [
-        edited("in_the_dark", "budget // length - 1", "budget // 100"),
+        *(edited("in_the_dark", "budget // length - 1", f"budget // {n}") for n in (33, 100)),
         """
         from coursekit.algorithms import flat_monte_carlo
         def in_the_dark(position, budget, rng):
-            return flat_monte_carlo(position, budget // 15, rng)
+            return flat_monte_carlo(position, budget // 33, rng)
         """,
     ]
 }

@@ -123,6 +123,7 @@ WRONG = {
             "does not return the training targets",
             edited("self_play", "return training_targets(", "return len(roots) or ("),
         ),
+        ("gives the wrong result", edited("self_play", "outcome(position)", "position.winner")),
         ("gives the wrong result", edited("self_play", "outcome(position)", "-outcome(position)")),
     ],
     "alphazero_round": [

@@ -88,15 +88,19 @@ WRONG = {
         ("works along the wrong axis", "def explore(values, epsilon, rng): return values.argmax(axis=0)"),
         ("gives values, not actions", edited("explore", "argmax", "max")),
         ("explores when it should not", edited("explore", "< epsilon", "> epsilon")),
+        ("explores among the wrong number of actions", edited("explore", "integers(actions,", "integers(5,")),
         ("never explores", edited("explore", "< epsilon", "< 0")),
         ("makes one random choice for all the games", edited("explore", "rng.random(games)", "rng.random()")),
         ("makes one random choice for all the games", edited("explore", ", size=games", "")),
         (
-            "leaves out an action when it explores",
+            "explores among the wrong number of actions",
             edited("explore", "integers(actions,", "integers(actions - 1,"),
         ),
     ],
-    "store": [("does not go round the end", edited("store", " % memory.capacity", ""))],
+    "store": [
+        ("takes `len(steps)` for the number of steps", edited("store", "len(steps[0])", "len(steps)")),
+        ("does not go round the end", edited("store", " % memory.capacity", "")),
+    ],
     "recall": [
         ("recalls rows that are still empty", edited("recall", PLACES, "memory.capacity")),
         ("looks past the end of the arrays", edited("recall", PLACES, "memory.count")),
@@ -107,6 +111,13 @@ WRONG = {
         ),
     ],
     "dqn_round": [
+        ("acts by the target network", edited("dqn_round", "explore(online(", "explore(target(")),
+        (
+            "does not learn from its memory",
+            edited(
+                "dqn_round", "seen, actions, rewards, reached, terminal = recall(memory, 256, rng)", "pass"
+            ),
+        ),
         ("does not use the target network", edited("dqn_round", "target(reached)", "online(reached)")),
         (
             "treats the time limit as the end",

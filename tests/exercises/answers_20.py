@@ -91,4 +91,4 @@ WRONG = {
     "ppo_round": [("subtracts a row from a column", edited("ppo_round", "[rows, None]", "[rows]"))],
     "four_levers": [("goes over the budget", edited("four_levers", "steps=10", "steps=128"))],
 }
-LAZY = {"four_levers": [edited("four_levers", "0.01 * youth", "0.001", "steps=10", "steps=100")]}
+LAZY = {"four_levers": [edited("four_levers", "0.01 * youth", "0.001", "steps=10", "steps=20")]}

@@ -87,8 +87,14 @@ WRONG = {
         ("does not find the ghosts", edited("hunter", "listen(beliefs, view)", "listen({}, view)")),
         ("does not find the ghosts", edited("hunter", "max(belief, key=belief.get)", "max(belief)")),
     ],
-    "resample": [("fails when every weight is 0", edited("resample", "not any(weights)", "False"))],
-    "retrace": [("returns nothing", edited("retrace", "return guesses[::-1]", "return guesses.reverse()"))],
+    "resample": [
+        ("draws only one particle", edited("resample", ", k=len(particles)", "")),
+        ("fails when every weight is 0", edited("resample", "not any(weights)", "False")),
+    ],
+    "retrace": [
+        ("takes moves for cells", edited("retrace", ".values())", ")")),
+        ("returns nothing", edited("retrace", "return guesses[::-1]", "return guesses.reverse()")),
+    ],
 }
 LAZY = {
     "retrace": [

@@ -31,6 +31,10 @@ def plan(lesson, heading):
     return section((LABS / f"{lesson.name}.md").read_text(encoding="utf-8"), heading)
 
 
+def tables(syllabus):
+    return re.findall(r"(?:^\|.*\n)+", section(INDEX, syllabus), re.MULTILINE)
+
+
 NEEDS = {numbers(row[0])[0]: set(numbers(row[3])) for row in rows(INDEX.split("\n## ")[0])}
 
 
@@ -58,12 +62,20 @@ def test_the_index_has_the_prerequisites_that_the_lesson_states(lesson):
     assert set(numbers(stated)) == NEEDS[int(lesson.number)]
 
 
-@pytest.mark.parametrize("syllabus", ["A weekend", "Six weeks", "A semester"])
+@pytest.mark.parametrize(
+    "syllabus", ["A weekend", "Six weeks", "A semester", "In place of the CS188 projects"]
+)
 def test_no_lesson_comes_before_its_prerequisites(syllabus):
-    order = [number for row in rows(section(INDEX, syllabus)) for number in numbers(row[1])]
+    order = [number for row in rows(tables(syllabus)[0]) for number in numbers(row[1])]
     assert order
     for place, number in enumerate(order):
         assert NEEDS[number] <= set(order[:place]), number
+
+
+def test_each_cs188_topic_names_exercises_of_its_lessons():
+    for _, topic, lessons, names in rows(tables("In place of the CS188 projects")[1]):
+        known = {name for number in numbers(lessons) for name in COURSE.lesson(number).exercises}
+        assert set() < set(re.findall(r"`(\w+)`", names)) <= known, topic
 
 
 @pytest.mark.full

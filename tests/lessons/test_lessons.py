@@ -23,6 +23,9 @@ each_lesson = pytest.mark.parametrize(
     ],
 )
 
+# These train on their own play, so another CPU's rounding gives other games. Their claims have tests.
+CHAOTIC = ("18", "19", "20")
+
 # Pictures and packed replays differ between versions of matplotlib and zlib, and the player's
 # script is tested in a browser. A chart's alt text gives its figures, and some of those are times.
 # The rest of each shipped output must be what the cell gives.
@@ -69,7 +72,11 @@ def graded(notebook, lesson, folder):
 def test_blank(lesson, my_course):
     (my_course / "sanitise.cfg").write_text(SANITISE)
     notebook = my_course / "notebooks" / f"{lesson.name}.ipynb"
-    nbval(notebook, "--nbval", f"--nbval-sanitize-with={my_course / 'sanitise.cfg'}")
+    nbval(
+        notebook,
+        "--nbval-lax" if lesson.number in CHAOTIC else "--nbval",
+        f"--nbval-sanitize-with={my_course / 'sanitise.cfg'}",
+    )
     assert {(mark.score, mark.status) for mark in check_notebook(notebook)} == {(0, "not_started")}
 
 

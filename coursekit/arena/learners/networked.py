@@ -35,9 +35,10 @@ class NetworkLearner(Learner):
     usual_loop: ClassVar[Callable[..., None]]
 
     parts: dict[str, Any]
+    loop: Any = None
 
-    def __init__(self, maps: Sequence[str], seed: int = 0, loop: Any = None) -> None:
-        self.maps, self.loop, self.experience = list(maps), loop, 0
+    def __init__(self, maps: Sequence[str], seed: int = 0) -> None:
+        self.maps, self.experience = list(maps), 0
         self.parts = self.new_parts(seed)
 
     @abstractmethod
@@ -57,7 +58,8 @@ class NetworkLearner(Learner):
     @classmethod
     def new(cls, name: str, settings: Any) -> Self:
         maps = [settings.map.map] if settings.map else cls.spec.drill.maps or [cls.spec.game().map]
-        return cls(maps, derive_seed(settings.seed, "network"), settings.loop)
+        (made := cls(maps, derive_seed(settings.seed, "network"))).adopt(settings)
+        return made
 
     @property
     def done(self) -> int:
@@ -71,12 +73,15 @@ class NetworkLearner(Learner):
     def pieces(self) -> tuple[Any, ...]:
         return (self.loop,) if self.loop else ()
 
+    def adopt(self, settings: Any) -> bool:
+        if not (settings.loop is None or callable(settings.loop)):
+            raise InputError(f"`loop` must be a function, not {settings.loop!r:.60}.")
+        is_new, self.loop = bool(settings.loop and not self.loop), settings.loop or self.loop
+        return is_new
+
     def prepare(self, settings: Any) -> int:
         if settings.map and [settings.map.map] != [self.spec.game(text).map for text in self.maps[:2]]:
             raise InputError("This learner has practised on another map. Leave `map` out, or make a new one.")
-        if not (settings.loop is None or callable(settings.loop)):
-            raise InputError(f"`loop` must be a function, not {settings.loop!r:.60}.")
-        self.loop = settings.loop or self.loop
         return int(getattr(settings, self.unit))
 
     def round(self, settings: Any, left: int, jobs: int) -> Figures:

@@ -20,12 +20,14 @@ from coursekit.core.progress import progress
 from coursekit.core.scene import Scene
 from coursekit.games.pacman import AGENTS, OPPONENTS, PacMan, Position, cases, draw, plain
 from coursekit.games.pacman.files import FULL_SIZE
+from coursekit.games.pacman.hunt import lab as hunting
 from coursekit.games.pacman.maps import Node
 from coursekit.views import Replay, charts
 
 FULL = " ".join(FULL_SIZE)
 
 get_ready = partial(players.get_ready, "pacman")
+hunt = hunting  # the lab of the ghost hunt
 
 
 def play(ghosts: AgentLike = "starter", on: str = FULL, seed: int = 0) -> Any:

@@ -38,7 +38,7 @@ def against_the_truth(judges: Mapping[str, Callable[[State], float]]) -> charts.
     """How often each judge's value for the mover has the right sign. Guessing gets half."""
     return charts.compare(
         {
-            f"Right: {stage.lower()}": {
+            f"Correct, with {stage.lower()}": {
                 name: [(value(at) > 0) == wins for at, wins in truth.items()]
                 for name, value in judges.items()
             }
