@@ -650,13 +650,13 @@ zero_agent = Exercise(
     uses=GAME_PIECES,
 )
 
-BUDGET, OVERDRAFT, TEST_GAMES, RUNGS, MARGIN = 24_000, 5000, 400, (30, 45, 55), 14
+BUDGET, OVERDRAFT, TEST_GAMES, RUNGS, MARGIN = 24_000, 5000, 800, (45, 58, 67), 12
 UNTRAINED = Mistake("has hardly learnt", "Return the brain that has studied, and use most of `game.left`.")
 OVERSPENT = "It went on calling `after` long after `game.left` had reached 0."
 
 
 def openings(count, rng):
-    game = coursekit.make("football", "6x6 opening=4")
+    game = coursekit.make("football", "4x6 opening=4")
     return [Refereed.of(game.start(Chance.seeded(rng.getrandbits(32)))) for _ in range(count)]
 
 
@@ -712,7 +712,7 @@ def plays_by_instinct(answer, rng):
         score,
         RUNGS,
         f"With no search, it won {score}% of the games.",
-        UNTRAINED if score < 12 else None,
+        UNTRAINED if score < 20 else None,
         MARGIN,
     )
 

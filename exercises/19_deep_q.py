@@ -630,7 +630,7 @@ dqn_round = Exercise(
     slow=True,
 )
 
-RUNGS, MARGIN = (65, 78, 88), 15
+RUNGS, MARGIN = (60, 74, 85), 15
 
 
 class Catcher(Machine):

@@ -14,6 +14,7 @@
 
 # %%
 import math
+from random import Random
 
 import coursekit
 from coursekit.algorithms import Brain, Node, most_visited, outcome, side
@@ -157,7 +158,7 @@ football.show_tree(root, "200 simulations, with the beginner's advice.")
 
 # %% [markdown]
 # Notice how narrow and deep it is, with only 200 simulations. Compare the visits with the beginner's
-# priors above: the search has changed its mind about some moves.
+# priors above. Where they differ, the search has changed its mind.
 #
 # ## Where the knowledge comes from
 #
@@ -473,9 +474,9 @@ charts.compare({"Won against minimax, with 60 simulations": wins})
 # stop you. Studying is free, within reason. `Brain` also takes `hidden`, the sizes of its layers, and
 # `rate`, which you can change later as `brain.network.rate`. Return the brain.
 #
-# There is a point each for winning **30%**, **45%** and **55%** of 400 games against `careful`. Our
-# solution wins about **64%**. In a class we also try unseen disguises, and you keep a point if your
-# percentage there is within **14** of its target.
+# There is a point each for winning **45%**, **58%** and **67%** of 800 games against `careful`. Our
+# solution wins about **78%**. In a class we also try unseen disguises, and you keep a point if your
+# percentage there is within **12** of its target.
 #
 # <!-- hints: crash_course -->
 

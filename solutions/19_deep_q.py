@@ -462,7 +462,7 @@ coursekit.compare("pacman", players, "starter", map="harbour", ticks=1500, games
 # Return a `Network` whose highest output wins. `Network([5, 32, 32, 3], rng, rate=0.001)` makes one, and
 # `network.copy()` another. `Memory.empty(2000, 5)` has room for every step that you will see.
 #
-# There is a point each for winning **65%**, **78%** and **88%** of 1,000 new games. Our solution wins
+# There is a point each for winning **60%**, **74%** and **85%** of 1,000 new games. Our solution wins
 # about **97%**. In a class we also try unseen machines, and you keep a point if your percentage there is
 # within **15** of its target.
 #

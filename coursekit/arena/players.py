@@ -1,7 +1,7 @@
 """Turning whatever was given as an agent into one, for a seat in a game."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -80,10 +80,14 @@ def get_ready(game: GameLike) -> None:
 
 @cache
 def _run_once(warm_up: Any) -> None:
+    with_a_word(warm_up)
+
+
+def with_a_word(compile_it: Callable[[], object]) -> None:
     with progress(
         total=1, delay=0, bar_format="Compiling the game. Only the first time is slow…{bar}"
     ) as bar:
-        warm_up()
+        compile_it()
         bar.update()
 
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.full
 SETUP = """
 import coursekit
 from coursekit.games.routes import romania
-from coursekit.labs import bomberman, football, mario, racing, routes
+from coursekit.labs import bomberman, football, ice, mario, racing, routes
 from coursekit.views import trailer, trees
 check = coursekit.lesson("00")
 """
@@ -50,6 +50,7 @@ OUTPUTS = {  # each cell, and what it must show
     'coursekit.play("football", "me", "random")': CANVAS,
     'routes.roads.RoadTrip(romania.trip("Arad", "Bucharest"))': CANVAS,
     "routes.GridPainter()": CANVAS,
+    'ice.Painter(ice.rink("pond"))': CANVAS,
     "bomberman.Sandbox()": CANVAS,
     "football.MatchPanel()": CANVAS,
     "mario.EvolutionPanel()": CANVAS,

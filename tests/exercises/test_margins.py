@@ -35,6 +35,7 @@ MEMORIES = {
     "evolve_plan": ("coins_for, rng", "vars(rng).setdefault('first', rng.getstate())", "[False] * 100"),
     "my_driver": ("seen", "(seen.pose, seen.road.tobytes())", "(0, 20)"),
 }
+LATER = "before_the_thaw", "in_the_dark", "crash_course", "quick_study", "four_levers", "retrace"
 MARKS = {"tour_estimate": ()} | dict.fromkeys(("speedrun", "forage", "my_driver"), pytest.mark.full)
 
 
@@ -89,7 +90,7 @@ def test_an_answer_that_memorised_the_public_cases_is_lowered(name):
     assert private.score < public.score
 
 
-@pytest.mark.parametrize("name", [*MEMORIES, "frugal_agent", "twelve_questions"])
+@pytest.mark.parametrize("name", [*MEMORIES, "frugal_agent", "twelve_questions", *LATER])
 def test_the_lesson_states_its_margin(name):
     lesson, exercise = exercise_named(name)
     margin = exercise.home["MARGIN"]

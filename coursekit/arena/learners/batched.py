@@ -14,10 +14,12 @@ from coursekit.arena.envs.spaces import Choice
 from coursekit.arena.learners import networked
 from coursekit.arena.learners.networked import NetworkLearner
 from coursekit.arena.learners.practice import Practice, seating
+from coursekit.arena.players import with_a_word
 from coursekit.core import arrays
 from coursekit.core.agent import Agent
 from coursekit.core.errors import InputError
 from coursekit.core.learner import MAX_COUNT, Figures, setting
+from coursekit.core.progress import in_notebook
 
 RATE, MIN_SHARE = 1e-3, 0.1
 
@@ -39,6 +41,11 @@ class BatchLearner(NetworkLearner):
     @property
     def seating(self) -> Seating:
         return seating(self.spec.game, tuple(self.maps))
+
+    def prepare(self, settings: Any) -> int:
+        if in_notebook():  # a batch has kernels of its own
+            with_a_word(lambda: self.world(0))
+        return super().prepare(settings)
 
     def world(self, seed: int) -> Practice:
         return Practice(self.spec, self.games_at_once, seed, self.maps)
