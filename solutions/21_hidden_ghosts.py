@@ -131,9 +131,9 @@ for place, times in [(her, 1), (her, 4), (her, 195), ((4, 10), 10), ((1, 4), 10)
 hunt.film(frames, "A sleeping ghost", poster=2)
 
 # %% [markdown]
-# Notice that 200 sounds make the ring thin, but it is still a ring. More of the same evidence removes
-# noise, and not ignorance. Step on to the last two frames: a few sounds from *another place* settle it.
-# Satellite navigation finds you in the same way, from several distances.
+# Step through the five frames. Notice that 200 sounds make the ring thin, but it is still a ring. More
+# of the same evidence removes noise, and not ignorance. In the last two frames, a few sounds from
+# *another place* settle it. Satellite navigation finds you in the same way, from several distances.
 #
 # ## Time passes
 #
@@ -191,8 +191,8 @@ for tick in range(201):
 hunt.film(frames, "She saw it once, and then covered her ears", poster=5)
 
 # %% [markdown]
-# Notice that certainty melts. But it does not melt into "anywhere": in the end the ghost is probably in
-# a far corner, wherever it began. The transition model alone knows something.
+# Press play, and notice that certainty melts. But it does not melt into "anywhere": in the end the
+# ghost is probably in a far corner, wherever it began. The transition model alone knows something.
 #
 # ## The exact filter
 #
@@ -403,11 +403,11 @@ frames = [
 hunt.film(frames, "Ten particles")
 
 # %% [markdown]
-# Notice that the particles soon agree with each other, and that they are wrong. Resampling can only
-# copy guesses that exist. Once the last particle near the ghost has died by bad luck, no evidence can
-# bring it back, but only a lucky move. This is **particle deprivation**. A filter that is sure and
-# wrong is more dangerous than one that is unsure, so real robots add a few random particles at every
-# step.
+# Press play. Notice that the particles soon agree with each other, and that they are wrong. Resampling
+# can only copy guesses that exist. Once the last particle near the ghost has died by bad luck, no
+# evidence can bring it back, but only a lucky move. This is **particle deprivation**. A filter that is
+# sure and wrong is more dangerous than one that is unsure, so real robots add a few random particles at
+# every step.
 #
 # ## Not only ghosts
 #
