@@ -650,7 +650,7 @@ zero_agent = Exercise(
     uses=GAME_PIECES,
 )
 
-BUDGET, OVERDRAFT, TEST_GAMES, RUNGS, MARGIN = 24_000, 5000, 800, (45, 58, 67), 12
+BUDGET, OVERDRAFT, TEST_GAMES, RUNGS, MARGIN = 24_000, 5000, 800, (45, 56, 65), 12
 UNTRAINED = Mistake("has hardly learnt", "Return the brain that has studied, and use most of `game.left`.")
 OVERSPENT = "It went on calling `after` long after `game.left` had reached 0."
 

@@ -519,3 +519,6 @@ check.progress()
 #   compare algorithms.
 # - Bradley and Terry, "Rank analysis of incomplete block designs", *Biometrika*, 1952, for the model
 #   behind `fit_ratings`.
+#
+# Next: [Markov decision processes](16_mdps.ipynb), the first of six lessons on chance, deep learning
+# and inference.

@@ -277,7 +277,8 @@ def skater(view):
 
 
 # %% [markdown] explains="skater"
-# All the thinking happens before the first move. After that, playing is looking in a table.
+# All the thinking happens before the first move. After that, playing is looking in a table. A slip
+# needs no new plan, because the table already has an action for wherever the penguin lands.
 
 # %%
 check("skater", skater)
@@ -442,7 +443,8 @@ def sarsa_update(Q, step, rate, discount):
 
 
 # %% [markdown] explains="sarsa_update"
-# There is no `max`. SARSA asks what will really happen next, and not what could happen at best.
+# There is no `max`. SARSA asks what will really happen next, and not what could happen at best. So its
+# values include the cost of its own exploring.
 
 # %%
 check("sarsa_update", sarsa_update)

@@ -77,7 +77,8 @@ def rollout(position, rng):
 
 
 # %% [markdown] explains="rollout"
-# The winner is a player's number, and not a value: blue is player 0, and blue's win is worth 1.
+# The winner is a player's number, and not a value: blue is player 0, and blue's win is worth 1. The loop
+# tests before it moves, so a game that is over already needs no special case.
 
 # %%
 check("rollout", rollout)
@@ -114,9 +115,9 @@ blunder = trap.after(flat_monte_carlo(trap, 2000, rng))
 football.show(blunder, line=blunder.shot(), caption="Its move, and orange's answer.")
 
 # %% [markdown]
-# Notice that it prefers the move that loses at once. Only one of orange's seven moves scores, and a
-# random orange seldom finds it. More rollouts would only make it more sure of the wrong move, because
-# it takes a *mean* where minimax takes a *minimum*.
+# Notice that it prefers the move that loses at once. Orange can now score, but only by the right
+# bounces, and a random orange seldom finds them. More rollouts would only make it more sure of the
+# wrong move, because it takes a *mean* where minimax takes a *minimum*.
 #
 # We need rollouts that slowly stop being random: in each position, they should try good moves more
 # often. But we do not know which moves are good until we have tried them. That problem is famous.

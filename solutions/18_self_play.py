@@ -270,6 +270,7 @@ def remember(buffer, examples, capacity):
 
 # %% [markdown] explains="remember"
 # `buffer = buffer[-capacity:]` would make a new list, and the caller would still have the old one.
+# `del` changes the list itself, and this slice is empty while there is still room.
 
 # %%
 check("remember", remember)
@@ -384,7 +385,8 @@ def zero_agent(evaluate, simulations):
 
 
 # %% [markdown] explains="zero_agent"
-# The shot comes first, because a refereed game is already over there, and has no moves to search.
+# The shot comes first, because a refereed game is already over there, and has no moves to search. In a
+# match there is nothing to explore, so the move is not drawn at random.
 
 # %%
 check("zero_agent", zero_agent)
@@ -474,7 +476,7 @@ charts.compare({"Won against minimax, with 60 simulations": wins})
 # stop you. Studying is free, within reason. `Brain` also takes `hidden`, the sizes of its layers, and
 # `rate`, which you can change later as `brain.network.rate`. Return the brain.
 #
-# There is a point each for winning **45%**, **58%** and **67%** of 800 games against `careful`. Our
+# There is a point each for winning **45%**, **56%** and **65%** of 800 games against `careful`. Our
 # solution wins about **78%**. In a class we also try unseen disguises, and you keep a point if your
 # percentage there is within **12** of its target.
 #

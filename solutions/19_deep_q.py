@@ -93,6 +93,7 @@ def explore(values, epsilon, rng):
 
 # %% [markdown] explains="explore"
 # In NumPy it is quicker to work out both choices for every game, and then pick, than to use an `if`.
+# Each game tosses its own coin, so that the games of a batch stay different.
 
 # %%
 check("explore", explore)
@@ -260,7 +261,8 @@ def store(memory, steps):
 
 
 # %% [markdown] explains="store"
-# An array of places goes round the end by itself, where a slice would have to be cut in two.
+# An array of places goes round the end by itself, where a slice would have to be cut in two. The count
+# is never wrapped, so that `recall` can tell whether the memory is full.
 
 # %%
 check("store", store)

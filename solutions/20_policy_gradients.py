@@ -169,7 +169,8 @@ def standardised(weights):
 
 
 # %% [markdown] explains="standardised"
-# The tiny number prevents 0 / 0. That really happens: at the start, no car may earn anything.
+# The tiny number prevents 0 / 0. That really happens: at the start, no car may earn anything. After
+# this, about half of the actions are pulled towards, and the rest are pushed away from.
 
 # %%
 check("standardised", standardised)
@@ -280,7 +281,8 @@ def chance_ratios(means, old_means, actions, spread):
 
 
 # %% [markdown] explains="chance_ratios"
-# The chances themselves can be too small for a computer to hold. Their logarithms never are.
+# The chances themselves can be too small for a computer to hold. Their logarithms never are. The
+# controls' noises are independent, so their chances multiply, and their logarithms add.
 
 # %%
 check("chance_ratios", chance_ratios)
@@ -328,7 +330,8 @@ def clipped_weights(ratios, gains, clip):
 
 
 # %% [markdown] explains="clipped_weights"
-# Clipping the *weight* to 1.2 would not do. It would keep pulling for ever, only less hard.
+# Clipping the *weight* to 1.2 would not do. It would keep pulling for ever, only less hard. The
+# slope of a flat line is 0, and that is what keeps the new policy near the old one.
 
 # %%
 check("clipped_weights", clipped_weights)

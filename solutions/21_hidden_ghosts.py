@@ -347,6 +347,7 @@ def particle_step(particles, move, weigh, rng):
 
 # %% [markdown] explains="particle_step"
 # It never lists the states, and it never needs the chance of a move. It only needs to *simulate* one.
+# So it works for any world that you can write a program for.
 
 # %%
 check("particle_step", particle_step)

@@ -13,7 +13,7 @@ from tests.support import from_lesson, mark_source
 def test_the_trap_catches_flat_monte_carlo_and_not_uct(seed):
     trap = from_lesson("17", "trap")
     blunder = trap.after(flat_monte_carlo(trap, 2000, Random(seed)))
-    assert sorted(blunder.after(move).winner == 1 for move in blunder.moves) == [False] * 6 + [True]
+    assert blunder.sure_winner == 1
     assert not trap.after(most_visited(uct(trap, 2000, Random(seed)))).can_score
 
 

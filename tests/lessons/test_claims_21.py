@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from coursekit.algorithms import bayes, draw, elapse
+from coursekit.algorithms import bayes, draw, elapse, exact_filter
 from coursekit.core.cells import steps_apart
 from coursekit.games.pacman.hunt import night_of
 from tests.exercises.answers_21 import LAZY
@@ -29,7 +29,9 @@ def test_unheard_a_ghost_ends_up_far_from_her():
 
 
 def test_the_belief_in_the_loaded_die_is_late_at_both_ends():
-    suspicion = from_lesson("21", "suspicion")
+    throws, swaps = from_lesson("21", "throws", "swaps")
+    steps = [(swaps, {"fair": 1 / 6, "loaded": 0.5 if throw == "6" else 0.1}) for throw in throws]
+    suspicion = [belief["loaded"] for belief in exact_filter({"fair": 1}, steps)]
     assert suspicion[10] < 0.5 < suspicion[20] and max(suspicion[:10]) < 0.5 < min(suspicion[14:20])
 
 
