@@ -9,6 +9,8 @@ from coursekit.algorithms import filtering
 from coursekit.games.pacman.hunt import View, agents, draw, night_of
 from coursekit.grading import Beside, Criterion, Exercise, Mistake, Wrong, ladder, matches, prediction
 
+GAME = "hunt"
+
 
 def some_chances(rng, states):
     cuts = [0, *sorted(rng.sample(range(1, 20), len(states) - 1)), 20]
@@ -277,6 +279,7 @@ hunter = Exercise(
     library=agents.champion,
     uses=PIECES | {"listen": grading.untraced(agents.filtered)},
     slow=True,
+    seconds=90,
 )
 
 DRAWS = 3000

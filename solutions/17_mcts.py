@@ -35,8 +35,8 @@ coursekit.play(small_pitch, mcts_agent(small_pitch), "careful", seed=1, title=ti
 # If that closes a box, the box is yours and you must move again. Most boxes wins. Try it.
 
 # %%
-boxes = coursekit.make("boxes", "3x2")
-coursekit.play(boxes, "me", mcts_agent(boxes))
+four_boxes = coursekit.make("boxes", "2x2")
+coursekit.play(four_boxes, "me", mcts_agent(four_boxes))
 
 # %% [markdown]
 # Could you have written an evaluation for that game? Counting boxes tells you nothing in the first half,
@@ -384,7 +384,7 @@ def tree_agent(game, simulations):
 check("tree_agent", tree_agent)
 
 # %%
-my_agent = check.mine("tree_agent")
+my_agent, boxes = check.mine("tree_agent"), coursekit.make("boxes", "3x2")
 coursekit.play(boxes, my_agent(boxes, 1000), "grabber", title="Your UCT (blue)")
 
 # %% [markdown]

@@ -23,6 +23,7 @@ from coursekit.views import charts
 
 check = coursekit.lesson("21")
 hunt = pacman.hunt
+hunt.get_ready()
 
 # %% [markdown]
 # In our pictures she is a firefly, and the ghosts are a bat, a spider and a crab. Try it first, with

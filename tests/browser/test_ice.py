@@ -25,5 +25,5 @@ def test_the_route_follows_the_brush_and_the_sliders(lab):
     expect_to_say("leads to (0, 2)")
     cell.get_by_role("button", name="Restore the map").click()
     expect_to_say("leads to (8, 2)")
-    cell.get_by_role("slider").nth(2).press("Home")  # the lowest discount
+    cell.get_by_role("slider").nth(1).press("End")  # the highest cost
     expect_to_say("leads to (0, 2)")

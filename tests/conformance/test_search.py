@@ -37,7 +37,7 @@ def test_romania(file):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("method", ["astar", "jps"])
+@pytest.mark.parametrize("method", [pytest.param("astar", marks=pytest.mark.slow), "jps"])
 @pytest.mark.parametrize("file", reference_files("search/movingai/*.map.scen"))
 def test_every_moving_ai_query(file, method):
     expected = [float(line.split()[-1]) for line in file.read_text().splitlines()[1:] if line.strip()]

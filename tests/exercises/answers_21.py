@@ -83,6 +83,7 @@ WRONG = {
         ("divides by a total of 0", edited("bayes", "total == 0", "False")),
         ("expects every state in both tables", edited("bayes", ".get(state, 0)", "[state]")),
     ],
+    "elapse": [("keeps only one way into a state", edited("elapse", "later.get(next_state, 0) + ", ""))],
     "hunter": [
         ("does not find the ghosts", edited("hunter", "listen(beliefs, view)", "listen({}, view)")),
         ("does not find the ghosts", edited("hunter", "max(belief, key=belief.get)", "max(belief)")),

@@ -20,14 +20,14 @@ def overlap(one, other):
     return one.low < other.high and other.low < one.high
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_six_games_rank_the_champion_but_not_the_article():
     choppers = intervals(from_lesson("04", "results"), CHOPPERS)
     assert choppers["champion"].low > max(choppers["random"].high, choppers["article"].high)
     assert overlap(choppers["article"], choppers["random"])
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_the_agent_dies_less_than_the_article_and_only_more_games_rank_it_below_the_champion():
     ladder = from_lesson("04", "ladder")
     deaths, few = intervals(ladder, DEATHS), intervals(ladder, CHOPPERS)

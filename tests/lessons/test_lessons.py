@@ -70,13 +70,11 @@ def graded(notebook, lesson, folder):
 
 @each_lesson
 def test_blank(lesson, my_course):
-    if lesson.number in CHAOTIC:
-        pytest.skip("its outputs cannot be compared, and the browser's tests run it blank")
     (my_course / "sanitise.cfg").write_text(SANITISE)
     notebook = my_course / "notebooks" / f"{lesson.name}.ipynb"
     nbval(
         notebook,
-        "--nbval",
+        "--nbval-lax" if lesson.number in CHAOTIC else "--nbval",
         f"--nbval-sanitize-with={my_course / 'sanitise.cfg'}",
     )
     assert {(mark.score, mark.status) for mark in check_notebook(notebook)} == {(0, "not_started")}

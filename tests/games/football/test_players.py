@@ -23,7 +23,10 @@ from coursekit.games.football.lab import wins
 
 
 @pytest.mark.parametrize("forward", [ADVANCE, RETREAT])
-@pytest.mark.parametrize(("segments", "deepest"), [(3, 2), pytest.param(10, 3, marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    ("segments", "deepest"),
+    [(3, 2), pytest.param(10, 2, marks=pytest.mark.full), pytest.param(10, 3, marks=pytest.mark.slow)],
+)
 def test_the_compiled_search_has_the_plain_value(forward, segments, deepest):
     def evaluate(state):
         if state.sure_winner is not None:

@@ -109,7 +109,7 @@ def test_the_champions_outplay_the_samples_in_a_short_game():
     assert hunted.state.lives < 3 and hers.state.lives == 3 and hers.scores[0] > sample.scores[0]
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_the_champions_outplay_the_samples():
     hunted, chased = (
         [coursekit.play("pacman", "starter", team, seed=n) for n in range(5)]

@@ -15,4 +15,4 @@ AGENTS: dict[str, Agent | PerGame] = {
     "champion": champion,
 }
 
-SPEC = GameSpec(Hunt, "Ghost hunt", agents=AGENTS, maps=("yard", "theta", "ring", "harbour"))
+SPEC = GameSpec(Hunt, "Ghost hunt", agents=AGENTS, maps=("yard", "theta", "ring", "harbour"), warm_up=Hunt)

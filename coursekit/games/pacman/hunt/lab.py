@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from coursekit.algorithms.filtering import Belief
-from coursekit.arena import playing
+from coursekit.arena import players, playing
 from coursekit.arena.match import play as play_match
 from coursekit.arena.players import AgentLike
 from coursekit.core.agent import Agent, PerGame
@@ -19,6 +20,7 @@ from coursekit.views.replay import Replay
 Listen = Callable[[dict[int, Belief], View], dict[int, Belief]]
 
 maze = night_of
+get_ready = partial(players.get_ready, "hunt")
 
 
 def show(
