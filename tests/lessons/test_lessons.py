@@ -15,13 +15,16 @@ from coursekit.course.marking import check_notebook
 from coursekit.course.progress import Progress
 from tests.support import COURSE, coursekit
 
-each_lesson = pytest.mark.parametrize(
-    "lesson",
-    [
-        pytest.param(one, id=one.name, marks=pytest.mark.full if one.number > "00" else ())
-        for one in COURSE.lessons
-    ],
-)
+LONG = ("04", "05", "09", "12", "18", "19", "20")  # CI has time to run these only solved
+
+
+def each_lesson(slow=()):
+    def marks(number):
+        return pytest.mark.slow if number in slow else pytest.mark.full if number > "00" else ()
+
+    lessons = [pytest.param(one, id=one.name, marks=marks(one.number)) for one in COURSE.lessons]
+    return pytest.mark.parametrize("lesson", lessons)
+
 
 # These train on their own play, so another CPU's rounding gives other games. Their claims have tests.
 CHAOTIC = ("18", "19", "20")
@@ -68,7 +71,7 @@ def graded(notebook, lesson, folder):
     return {name: float(row[name]) for name in lesson.exercises}
 
 
-@each_lesson
+@each_lesson(slow=LONG)
 def test_blank(lesson, my_course):
     (my_course / "sanitise.cfg").write_text(SANITISE)
     notebook = my_course / "notebooks" / f"{lesson.name}.ipynb"
@@ -80,7 +83,7 @@ def test_blank(lesson, my_course):
     assert {(mark.score, mark.status) for mark in check_notebook(notebook)} == {(0, "not_started")}
 
 
-@each_lesson
+@each_lesson()
 def test_solved(lesson, solved, my_course, tmp_path):
     notebook = Path(shutil.copy(solved / f"{lesson.name}.ipynb", my_course / "notebooks"))
     nbval(notebook, "--nbval-lax")
