@@ -97,7 +97,7 @@ def test_what_cannot_work_is_refused(game, learner, options, reason):
 
 def test_a_held_action_earns_what_its_ticks_earn_until_she_is_caught():
     world, games, rng = (
-        Practice("pacman", 16, seed=5),
+        Practice("pacman", 16, 5, ["yard"]),
         coursekit.batch("pacman", 16, map="yard", seed=5),
         np.random.default_rng(0),
     )

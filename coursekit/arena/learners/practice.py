@@ -29,9 +29,9 @@ class Practice:
         steps: How many actions have been played, in all the games together.
     """
 
-    def __init__(self, game: GameLike, size: int, seed: int = 0, maps: Sequence[str] = ()) -> None:
+    def __init__(self, game: GameLike, size: int, seed: int, maps: Sequence[str]) -> None:
         spec = games.spec(game)
-        self._drill, maps = spec.drill, maps or spec.drill.maps or [spec.game().map]
+        self._drill = spec.drill
         self._batch = Batch(seating(spec.game, tuple(maps)), size, seed % (SEEDS // 2))
         self.seen, self.steps = self._batch.seen, 0
         self._scores, self._is_first = np.zeros(size), np.ones(size, bool)
