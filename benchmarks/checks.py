@@ -17,8 +17,9 @@ from typing import NamedTuple
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from coursekit.core.manifest import bundled_root
 from coursekit.course import authored
-from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.course.folder import Course, Lesson
 from coursekit.course.start import copy_course
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.program import behind

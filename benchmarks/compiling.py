@@ -12,8 +12,9 @@ import sys
 import tempfile
 from statistics import median
 
+from coursekit.core.manifest import bundled_root
 from coursekit.course import authored
-from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.course.folder import Course, Lesson
 
 COLD_LIMIT, WARM_LIMIT, WARM_RUNS = 30, 3, 3
 MEGABYTES_LIMIT = 350

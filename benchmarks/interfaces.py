@@ -22,8 +22,9 @@ from jupyter_client.manager import start_new_kernel
 
 import coursekit
 from coursekit.core.chance import Chance
+from coursekit.core.manifest import bundled_root
 from coursekit.course.build import write_solved
-from coursekit.course.folder import Course, bundled_root
+from coursekit.course.folder import Course
 from coursekit.games.bomberman import still
 
 TICKS, FRAMES, BATCH, BATCH_STEPS = 3000, 200, 256, 1000

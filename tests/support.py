@@ -20,6 +20,7 @@ from coursekit.course import authored
 from coursekit.course.folder import Course
 from coursekit.grading.cells import numbered, statements
 from coursekit.grading.judge import mark_here
+from coursekit.grading.paper import Paper
 from coursekit.grading.program import behind
 
 ROOT = Path(__file__).parents[1]
@@ -115,6 +116,11 @@ def mark_source(name, source, seed=0):
         namespace.update(exercise.uses)
         exercise = replace(exercise, uses={}, allowed=[*exercise.allowed, *exercise.uses.values()])
     return mark_here(exercise, namespace[name], namespace, seed)
+
+
+def mark_cells(cells, exercises, folder, seed=0):
+    """Through a pipe, as a saved notebook is marked."""
+    return Paper(exercises).marks(cells, folder, seed)
 
 
 def write_notebook(path, *sources):

@@ -13,11 +13,12 @@ from coursekit import games
 from coursekit.arena.learners.catalogue import learners_of
 from coursekit.arena.playing import play
 from coursekit.course.start import copy_course
-from tests.classroom.work import put, zipped
+from tests.classroom.work import put, table, zipped
 from tests.support import ROOT, coursekit, coursekit_json, write_notebook
 
 PAGES = sorted(path.name for path in (ROOT / "docs").glob("*.md"))
 QUICK = {"games.md", "own-game.md"}
+FOLLOWED_IN_A_BROWSER = "teaching.md"
 NAMED_FILE = re.compile(r"^`([\w/.]+)`\n\n```\w+\n(.*?)```", re.DOTALL | re.MULTILINE)
 ELSEWHERE = re.compile(r"/srv/|~/|--scheduler|ppo_racing")  # these need a hub, a cluster or a long training
 RULE_CARD = [
@@ -99,7 +100,7 @@ def shortened(command):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", list(filter(commands, PAGES)))
+@pytest.mark.parametrize("name", [name for name in PAGES if commands(name) and name != FOLLOWED_IN_A_BROWSER])
 def test_the_commands(name, tmp_path):
     write_what_commands_read(tmp_path, name)
     for command in commands(name):
@@ -155,6 +156,9 @@ def test_an_instructors_own_lesson(tmp_path):
         ".",
         *["--trust"] * (not shutil.which("bwrap")),
     ]
-    assert coursekit_json("grade", handed_in, *options, cwd=tmp_path)["students"][0]["score"] == 2
+    assert (
+        coursekit_json("grade", handed_in, *options, cwd=tmp_path)["students"][0]["status"] == "needs_review"
+    )
+    assert table(tmp_path / "results" / "grades.csv")[1][2:6] == ["5", "needs_review", "2", ""]
     assert coursekit("handout", "handout", cwd=tmp_path).returncode == 0
     assert coursekit_json("check", tmp_path / "handout" / "notebooks" / "50_steps.ipynb")["max_score"] == 2

@@ -73,7 +73,9 @@ def replayed(path):
 
 def filled_in(path):
     book = Gradebook(path, None, ["Sums"], 10)
-    book.save(path.with_name("filled.csv"), dict.fromkeys(book.roster, 7.5))
+    for person in book.roster:
+        book.give(person, 7.5)
+    book.save(path.with_name("filled.csv"))
     return [(p.name, p.id, p.late, p.locked, book.sheet.cell(p.row, book.column)) for p in book.roster]
 
 

@@ -1,34 +1,40 @@
-"""Marking a class. See docs/teaching.md."""
+"""Marking a class. See docs/grading.md."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from coursekit.classroom import pages
 from coursekit.classroom.copies import our_fingerprints
-from coursekit.classroom.gradebook import Enrolled, Gradebook
-from coursekit.classroom.grades import Grade, combine, slug, write_grades
+from coursekit.classroom.deadlines import Deadline, read_moment
+from coursekit.classroom.gradebook import Gradebook
+from coursekit.classroom.grades import Grade
+from coursekit.classroom.intake import EXPORT, FILE, Intake, Item
 from coursekit.classroom.ledger import Ledger
-from coursekit.classroom.lines import Line, known_names, line_up
+from coursekit.classroom.lines import known_names
 from coursekit.classroom.loose import share_out
 from coursekit.classroom.marker import Assignment, Outcome, marking, prepare
 from coursekit.classroom.overrides import Override, read_overrides
 from coursekit.classroom.remembered import remember_course, remembered_lesson
+from coursekit.classroom.results import Results, result_file
 from coursekit.classroom.seed import private_seed
+from coursekit.classroom.similar import Grams, Pair, grams_of, similar_pairs
 from coursekit.classroom.students import Submission, gather
+from coursekit.classroom.uploads import digest
 from coursekit.core import parallel
 from coursekit.core.errors import InputError
-from coursekit.core.files import write_text
+from coursekit.core.files import write_bytes
 from coursekit.course.folder import Course, Lesson
-from coursekit.grading.cells import read_cells, statements
-from coursekit.grading.editions import Exercises, both_editions, earlier_edition, points_of
+from coursekit.grading.cells import Cell, read_cells, statements
+from coursekit.grading.editions import Exercises, both_editions, counterparts, earlier_edition, points_of
 from coursekit.grading.feedback import printable
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.launching import stop_servers
+from coursekit.grading.paper import Paper
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,10 @@ class Report:
     max_score: float
     marked: int  # by this run; the others were unchanged
     column: str | None  # of the gradebook, that was filled in
-    out_of: float | None = None  # that column's maximum, if the gradebook gives one
+    out_of: float | None  # that column's maximum, if the gradebook gives one
+    similar: list[Pair]
+    has_zip: bool
+    is_held_back: bool
 
 
 def grade_class(
@@ -48,85 +57,97 @@ def grade_class(
     course: Course | None = None,
     gradebook: str | Path | None = None,
     column: str | None = None,
+    due: str | None = None,
+    late_penalty: float | None = None,
+    max_penalty: float | None = None,
+    release: bool | None = None,
     seed: int | None = None,
     trust: bool = False,
     jobs: int = -1,
 ) -> Report:
     """Mark a folder or a zip of submissions, and write the results to the folder `out`.
 
-    With no `course`, it is the one that `out` was marked against before, or else the installed one.
+    A `course`, a deadline or a `release` that is not given is as in the last run on `out`.
     """
     source, out = Path(submissions).resolve(), Path(out).resolve()
     chosen = course.lesson(lesson) if course else remembered_lesson(out, lesson)
+    paper, last = chosen.paper, Intake.load(out) if (out / FILE).exists() else Intake([], {}, [])
+    deadline = _deadline(last.deadline, due, late_penalty, max_penalty)
+    every = points_of(both_editions(paper.everything))
     found, strays = gather(source, out, chosen.name)
-    handed_in, strays = share_out(found, strays, points_of(both_editions(chosen.exercises)))
-    book = _open_gradebook(Path(gradebook), out, column, chosen, chosen.exercises) if gradebook else None
+    handed_in, strays = share_out(found, strays, every)
+    book = _open_gradebook(Path(gradebook), out, column, chosen, paper) if gradebook else None
     hidden = (source, out, chosen.root, chosen.root / "solutions", *([Path(gradebook)] if gradebook else []))
     isolation = Isolation("none" if trust else "sandbox", hidden)
     if not parallel.on_a_cluster():  # there each worker prepares for itself
-        prepare(chosen.file("exercises"), isolation)
-    assignment = Assignment(
-        chosen.number, chosen.file("exercises"), private_seed(out, chosen.number, seed), isolation
-    )
+        prepare(paper, isolation)
+    assignment = Assignment(chosen.number, paper, private_seed(out, chosen.number, seed), isolation)
     remember_course(out, chosen)
 
-    roster = book.roster if book else []
-    read = partial(read_overrides, out / "overrides.csv", known_names(found, roster))
-    ledger = _open_ledger(
-        out, read(points_of(both_editions(chosen.exercises)))
-    )  # a fault shows before the work
+    names = known_names(found, book.roster if book else [])
+    overrides = read_overrides(
+        out / "overrides.csv", names, every, is_open=not book
+    )  # so a fault shows early
+    ledger = _open_ledger(out, overrides)
     marked = _mark_all(assignment, handed_in, out, jobs)
     stop_servers()
-    exercises = _edition_given(chosen.exercises, handed_in, out)
-    if gradebook and exercises is not chosen.exercises:
-        book = _open_gradebook(Path(gradebook), out, column, chosen, exercises)
-    lines = line_up(handed_in, roster, read(points := points_of(exercises)))
-    grades = _write_results(chosen, exercises, lines, ledger, book, out)
-    ledger.save()
-    write_grades(out / "grades.csv", grades, points)
-    unowned = [printable(upload.name) for upload in strays]
-    write_text(out / "class.html", pages.class_page(_title(chosen), grades, exercises, unowned))
+
+    intake = Intake(
+        _titles(chosen), {}, _dated(handed_in, deadline), deadline, has_export=bool(book), column=column
+    )
+    intake.is_released = last.is_released if release is None else release
+    intake.strays = [printable(upload.name) for upload in strays]
+    intake.other_names = sorted(names - known_names(handed_in, book.roster if book else []))
+    _survey(intake, chosen, paper, out)
+    if gradebook:
+        write_bytes(out / EXPORT, Path(gradebook).read_bytes())
+    intake.save(out)
+    made = Results(out, intake, ledger).publish()
+    title, out_of = (made.book.title, made.book.out_of) if made.book else (None, None)
+    is_held_back = bool(paper.private) and not intake.is_released
     return Report(
-        grades, sum(points.values()), marked, *((book.title, book.out_of) if book else (None, None))
+        made.grades, intake.max_score, marked, title, out_of, made.pairs, made.has_zip, is_held_back
     )
 
 
-def _edition_given(today: Exercises, handed_in: Sequence[Submission], out: Path) -> Exercises:
-    """The one that most of the class handed in."""
-    if (earlier := earlier_edition(today)).keys() == today.keys():
-        return today
-    results = (Outcome.load(_result_file(out, work.student)) for work in handed_in if work.uploads)
-    are_earlier = [result.exercises.keys() == earlier.keys() for result in results if result.exercises]
-    return earlier if 2 * sum(are_earlier) > len(are_earlier) else today
+def _deadline(last: Deadline, due: str | None, penalty: float | None, most: float | None) -> Deadline:
+    return Deadline(
+        last.due if due is None else due and read_moment(due).isoformat(),
+        last.penalty if penalty is None else penalty,
+        last.most if most is None else most,
+    )
 
 
-def _title(lesson: Lesson) -> str:
-    return f"{lesson.number} {lesson.title}"
+def _dated(handed_in: Sequence[Submission], deadline: Deadline) -> list[Submission]:
+    """With a digest of each one's files, and on a shared drive the time of the newest."""
+    on_a_drive = (work for work in handed_in if work.uploads and not work.system)
+    times = {work.student: max(upload.modified for upload in work.uploads) for work in on_a_drive}
+    saved = {student: datetime.fromtimestamp(time) for student, time in times.items() if time > 0}
+    saved = {} if deadline.doubts(list(saved.values())) else saved
+    iso = {student: moment.isoformat() for student, moment in saved.items()}
+    return [replace(work, digest=digest(work.uploads), saved=iso.get(work.student, "")) for work in handed_in]
 
 
-def _open_gradebook(
-    path: Path, out: Path, column: str | None, lesson: Lesson, exercises: Exercises
-) -> Gradebook:
+def _titles(lesson: Lesson) -> list[str]:
+    titles = [f"{lesson.number} {lesson.title}", lesson.title, lesson.name, f"Lesson {lesson.number}"]
+    return titles + ([f"{lesson.number} {lesson.formerly}", lesson.formerly] if lesson.formerly else [])
+
+
+def _open_gradebook(path: Path, out: Path, column: str | None, lesson: Lesson, paper: Paper) -> Gradebook:
     if path.resolve() in (out / "gradebook.csv", out / "grades.csv"):
         raise InputError(f"{path}: the results would overwrite this file. Keep your export elsewhere.")
-    titles: tuple[str, ...] = (_title(lesson), lesson.title, lesson.name, f"Lesson {lesson.number}")
-    titles += (f"{lesson.number} {lesson.formerly}", lesson.formerly) if lesson.formerly else ()
-    return Gradebook(path, column, titles, sum(points_of(exercises).values()))
-
-
-def _result_file(out: Path, student: str) -> Path:
-    return out / "private" / "results" / f"{slug(student)}.json"
+    return Gradebook(path, column, _titles(lesson), sum(points_of(paper.everything).values()))
 
 
 def _open_ledger(out: Path, overrides: Mapping[str, Override]) -> Ledger:
     has_run = (out / "grades.csv").exists()
-    results = {student: _result_file(out, student) for student in overrides if has_run}
+    results = {student: result_file(out, student) for student in overrides if has_run}
     return Ledger(out / "private" / "ledger.json", overrides, results)
 
 
 def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path, jobs: int) -> int:
     work = [submission for submission in handed_in if submission.uploads]
-    files, marked = [_result_file(out, submission.student) for submission in work], 0
+    files, marked = [result_file(out, submission.student) for submission in work], 0
     tasks = (marking(assignment, s.uploads, file) for s, file in zip(work, files, strict=True))
     finished = parallel.as_finished(tasks, jobs if len(work) > 1 else 1, may_fork=True)
     for i, outcome in tqdm(finished, total=len(work), unit="submission", mininterval=1):
@@ -136,43 +157,40 @@ def _mark_all(assignment: Assignment, handed_in: Sequence[Submission], out: Path
     return marked
 
 
-def _write_results(
-    lesson: Lesson,
-    exercises: Exercises,
-    lines: Sequence[Line],
-    ledger: Ledger,
-    book: Gradebook | None,
-    out: Path,
-) -> list[Grade]:
-    """Write the feedback pages and the gradebook. Only one student's feedback is in memory at a time."""
-    ours, grades, scores = cache(partial(_published, lesson)), [], dict[Enrolled, float]()
-    points = points_of(exercises)
-    for line in lines:
-        work = line.submission
-        outcome = Outcome.load(_result_file(out, work.student)) if work.uploads else Outcome()
-        outcome = outcome.in_edition(exercises, lesson.exercises)
-        override, outdated = ledger.review(line, outcome)
-        grade = combine(line, outcome, override, points, ours)
-        for doubt in outdated:
-            grade.question(doubt)
-        if line.person and grade.score is not None:
-            scores[line.person] = grade.score
-        if grade.submitted:
-            page = pages.student_page(_title(lesson), grade, outcome, exercises)
-            _write_if_changed(out / "feedback" / f"{grade.slug}.html", page)
-        grades.append(grade)
-    if book:
-        book.save(out / "gradebook.csv", scores)
-    return grades
+def _survey(intake: Intake, lesson: Lesson, paper: Paper, out: Path) -> None:
+    """Add what only the whole class shows: which edition most of it was given, and whose work is alike."""
+    today, ours = paper.everything, cache(partial(_published, lesson))
+    earlier, work, editions = earlier_edition(today), dict[str, Grams](), []
+    for student in (submission.student for submission in intake.submissions if submission.uploads):
+        answers = Outcome.load(result_file(out, student)).exercises
+        editions += [answers.keys() == earlier.keys()] * bool(answers)
+        work[student] = {name: graded.grams for name, graded in answers.items()}
+        if copies := {name: ours()[f] for name, g in answers.items() for f in g.functions if f in ours()}:
+            intake.copies[student] = copies
+    intake.items = _items(earlier if 2 * sum(editions) > len(editions) else today, paper)
+    if len(work) > 1:
+        intake.pairs = similar_pairs(work, _grams(lesson, "notebooks"), _grams(lesson, "solutions"))
+
+
+def _grams(lesson: Lesson, kind: str) -> set[int]:
+    return {gram for cell in _cells(lesson, kind) for gram in grams_of(cell.source)}
+
+
+def _items(edition: Exercises, paper: Paper) -> dict[str, Item]:
+    questions, other = {question.name: question for question in paper.questions}, counterparts(paper.public)
+    return {
+        name: Item(
+            exercise.title, exercise.points, exercise.is_private, questions.get(name), other.get(name, "")
+        )
+        for name, exercise in edition.items()
+    }
 
 
 def _published(lesson: Lesson) -> dict[str, str]:
-    cells = []
-    with contextlib.suppress(InputError):  # an instructor's lesson need not have a solution here
-        cells = read_cells(lesson.file("solutions"))
-    return our_fingerprints(statement.node for statement in statements(cells))
+    return our_fingerprints(statement.node for statement in statements(_cells(lesson, "solutions")))
 
 
-def _write_if_changed(path: Path, text: str) -> None:
-    if not path.exists() or path.read_bytes() != text.encode():
-        write_text(path, text)
+def _cells(lesson: Lesson, kind: str) -> list[Cell]:
+    with contextlib.suppress(InputError):  # an instructor's lesson need not have these files here
+        return read_cells(lesson.file(kind))
+    return []

@@ -1,10 +1,11 @@
 """The instructor's own export from Canvas or Moodle: a roster, and a column to fill."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from coursekit.classroom.deadlines import moodle_time
 from coursekit.classroom.names import folded
 from coursekit.classroom.sheets import Sheet, number
 from coursekit.core.errors import InputError
@@ -24,6 +25,8 @@ MOODLE_GRADE = (
 )
 MOODLE_STATUS = ("status", "statut", "stato", "estado", "статус")
 MOODLE_TITLES = (*MOODLE_STATUS, "marker", "grade can be changed", "last modified", "feedback", "online text")
+MOODLE_COMMENTS = ("Feedback comments", "Feedback als Kommentar", "Comentarios de retroalimentación")
+OUR_COMMENT = re.compile(r'<div class="coursekit">.*?</div>', re.DOTALL)
 MOODLE_NO = {"no", "nein", "nee", "não", "non", "nie", "нет"}
 CANVAS_NAMES = (("student",), ("lastname", "firstname"))
 CANVAS_LOGINS = ("SIS User ID", "SIS Login ID")
@@ -40,16 +43,29 @@ class Enrolled:
     logins: tuple[str, ...] = ()
     teams: tuple[str, ...] = ()  # the cells that may name their Moodle team
     pseudonym: str = ""  # what Moodle calls everyone when marking is anonymous
+    excused: bool = False
+    submitted: str = ""  # when, in ISO 8601
+    extension: str = ""  # until when
 
 
 class Gradebook:
     def __init__(
-        self, path: Path, column: str | None, lesson_titles: Sequence[str], max_score: float
+        self,
+        path: Path,
+        column: str | None,
+        titles: Sequence[str],
+        max_score: float,
+        is_for_term: bool = False,
     ) -> None:
+        """With no `column`, it is the one that has one of the `titles`."""
         expected = "a Canvas gradebook (with Student and ID) or a Moodle grading worksheet (with Identifier)"
-        self.sheet, self.max_score = Sheet.read(path, _is_header, expected), max_score
-        if names := _canvas_names(list(map(folded, self.sheet.titles))):
-            self.column, self.roster = _read_canvas(self.sheet, names, column, lesson_titles, max_score)
+        is_header = _is_term_header if is_for_term else _is_header
+        self.sheet, self.max_score = Sheet.read(path, is_header, expected), max_score
+        self.is_canvas = bool(names := _canvas_names(folded_titles := list(map(folded, self.sheet.titles))))
+        if names:
+            self.column, self.roster = _read_canvas(self.sheet, names, column, titles, max_score)
+        elif is_for_term and _is_moodle_export(folded_titles):
+            self.column, self.roster = _read_moodle_export(self.sheet, column or titles[0])
         else:
             self.column, self.roster = _read_moodle(self.sheet, column)
         if not self.roster:
@@ -65,14 +81,25 @@ class Gradebook:
         """The column's maximum. Without one, marks cannot be scaled."""
         return number(self.roster[0].out_of) or None
 
-    def save(self, path: Path, scores: Mapping[Enrolled, float]) -> None:
-        """Fill in these scores, scaled to the column's own maximum, and leave every other cell alone."""
-        for person, score in scores.items():
-            if not person.locked:
-                text = f"{round(score * (number(person.out_of) or self.max_score) / self.max_score, 2):g}"
-                self.sheet.put(
-                    person.row, self.column, text.replace(".", ",") if "," in person.out_of else text
-                )
+    def give(self, person: Enrolled, score: float) -> None:
+        """Scaled to the column's own maximum."""
+        if not person.locked:
+            text = f"{round(score * (number(person.out_of) or self.max_score) / self.max_score, 2):g}"
+            self.sheet.put(person.row, self.column, text.replace(".", ",") if "," in person.out_of else text)
+
+    def excuse(self, person: Enrolled) -> None:
+        """Moodle's files have no way to say it."""
+        if self.is_canvas and not person.locked:
+            self.sheet.put(person.row, self.column, "EX")
+
+    def comment(self, person: Enrolled, markup: str) -> None:
+        """Moodle replaces a comment with its cell, as HTML. So what a person wrote there stays above ours."""
+        if (column := self.sheet.column(*MOODLE_COMMENTS)) is not None and not person.locked:
+            theirs = OUR_COMMENT.sub("", self.sheet.cell(person.row, column))
+            self.sheet.put(person.row, column, f'{theirs}<div class="coursekit">{markup}</div>')
+
+    def save(self, path: Path) -> None:
+        """Every cell that was not filled in is as it was."""
         self.sheet.save_as(path)
 
     def _require_maxima(self) -> None:
@@ -91,6 +118,31 @@ def _is_header(row: list[str], following: list[str]) -> bool:
         return True
     full_width = len(row) > 2 and all(row[:3]) and len(following) > 2
     return full_width and not PARTICIPANT.fullmatch(row[0]) and bool(PARTICIPANT.fullmatch(following[0]))
+
+
+def _is_term_header(row: list[str], following: list[str]) -> bool:
+    return _is_header(row, following) or _is_moodle_export(row)
+
+
+def _is_moodle_export(titles: list[str]) -> bool:
+    return {"first name", "email address"} <= set(titles) and "identifier" not in titles
+
+
+def _read_moodle_export(sheet: Sheet, title: str) -> tuple[int, list[Enrolled]]:
+    """A whole course's grades. Moodle's import finds a student by email, and can make a new item."""
+    column = sheet.column(title, f"{title} (Real)")
+    if column is None:
+        column = len(sheet.titles)
+        for row in sheet.body():
+            sheet.put(row, column, "-")  # Moodle's word for no grade
+        sheet.put(sheet.header, column, title)
+    people = []
+    for row in sheet.body():
+        name = " ".join(
+            filter(None, (sheet.under(row, part) for part in ("First name", "Last name", "Surname")))
+        )
+        people.append(Enrolled(row, name, "", logins=(sheet.under(row, "Email address"),)))
+    return column, people
 
 
 def _canvas_names(titles: list[str]) -> tuple[str, ...]:
@@ -117,6 +169,7 @@ def _read_canvas(
             ", ".join(filter(None, (sheet.under(row, part) for part in names))),
             sheet.under(row, "ID"),
             locked=marks[row] in locks,
+            excused=marks[row] in locks,
             out_of="" if points is None else sheet.cell(points, column),
             logins=tuple(sheet.under(row, login) for login in CANVAS_LOGINS),
         )
@@ -206,4 +259,6 @@ def _participant(sheet: Sheet, row: int, grade: int, identifier: re.Match[str]) 
         logins=(*emails, *cells("Username")),
         teams=tuple(cells("Group", *range(2, grade))),
         pseudonym=identifier[1],
+        submitted=moodle_time(sheet.under(row, "Last modified (submission)")),
+        extension=moodle_time(sheet.under(row, "Status").partition("Extension granted until")[2]),
     )

@@ -31,8 +31,12 @@ class Ledger:
 
     def review(self, line: Line, outcome: Outcome) -> tuple[Override, list[str]]:
         """The overrides that hold for this work, and a doubt for each score that does not."""
-        uploads, names = line.submission.uploads, [name for name in line.names if name in self.overrides]
-        now, scores, doubts = digest(uploads), {}, []
+        shared = {
+            name: _about_the_work(self.overrides[name]) for name in line.shares if name in self.overrides
+        }
+        overrides = shared | {name: self.overrides[name] for name in line.names if name in self.overrides}
+        uploads, names = line.submission.uploads, list(overrides)
+        now, scores, doubts = line.submission.digest or digest([]), {}, []
         self.showing |= dict.fromkeys(line.names, now)
         # A member's own score outranks the team's, even when it is outdated.
         strongest = {exercise: name for name in names for exercise in self.overrides[name].scores}
@@ -43,7 +47,7 @@ class Ledger:
                 scores[exercise] = score
             else:
                 doubts.append(_doubt(name, exercise, score))
-        return replace(merged(self.overrides[name] for name in names), scores=scores), doubts
+        return replace(merged(overrides.values()), scores=scores), doubts
 
     def save(self) -> None:
         made = {self._decision(name, e) for name, override in self.overrides.items() for e in override.scores}
@@ -56,6 +60,12 @@ class Ledger:
         override = self.overrides[name]
         facts = [name, exercise, override.scores[exercise], override.reasons[exercise]]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _about_the_work(override: Override) -> Override:
+    """What holds for a partner too. A note, an excusal or a bonus on the total is one person's."""
+    added = {exercise: more for exercise, more in override.added.items() if exercise}
+    return replace(override, notes=[], excused=set(), added=added)
 
 
 def _doubt(name: str, exercise: str, score: float) -> str:

@@ -17,6 +17,13 @@ class Line:
     person: Enrolled | None = None
     doubt: str = ""  # about whose work it is
     names: list[str] = field(default_factory=list)  # under which its overrides may be, the weakest first
+    partners: list[str] = field(default_factory=list)  # who handed in the work of each of them
+    shares: list[str] = field(default_factory=list)  # the names of a partner who handed the work in
+    author: Enrolled | None = None  # that partner
+
+    @property
+    def is_partner(self) -> bool:
+        return bool(self.shares)
 
 
 def known_names(handed_in: Sequence[Submission], roster: Sequence[Enrolled]) -> set[str]:
@@ -28,8 +35,58 @@ def known_names(handed_in: Sequence[Submission], roster: Sequence[Enrolled]) -> 
 def line_up(
     handed_in: Sequence[Submission], roster: Sequence[Enrolled], overrides: Mapping[str, Override]
 ) -> list[Line]:
-    if not roster:
-        return [Line(s.student, s, names=_names_of(s)) for s in handed_in]
+    """A line for everyone. A partner who handed in nothing gets the other's work."""
+    lines = _on_roster(handed_in, roster, overrides) if roster else _without_roster(handed_in, overrides)
+    by_name = {name: line for line in lines for name in line.names} | {line.student: line for line in lines}
+    for group in _partnerships(overrides):
+        members = [by_name[name] for name in sorted(group) if name in by_name]
+        authors = [line for line in members if line.submission.uploads]
+        for line in members:
+            line.partners = [author.submission.student for author in authors]
+            if authors and not line.submission.uploads:
+                _share(authors, line)
+    return lines
+
+
+def own_line(line: Line) -> Line:
+    """For the submission itself, with nothing that is one member's alone."""
+    return Line(
+        line.submission.student, line.submission, names=_names_of(line.submission), author=line.person
+    )
+
+
+def _partnerships(overrides: Mapping[str, Override]) -> list[set[str]]:
+    groups: list[set[str]] = []
+    for group in ({name, *override.partners} for name, override in overrides.items() if override.partners):
+        touching = [other for other in groups if other & group]
+        groups = [*(other for other in groups if other not in touching), group.union(*touching)]
+    return groups
+
+
+def _share(authors: Sequence[Line], partner: Line) -> None:
+    author = authors[0]
+    partner.submission, partner.author, partner.shares = author.submission, author.person, author.names
+    if len({line.submission.digest for line in authors}) > 1:
+        partner.doubt = f"Their partners handed in different work. These marks are {author.student}'s."
+
+
+def _without_roster(handed_in: Sequence[Submission], overrides: Mapping[str, Override]) -> list[Line]:
+    named = {*overrides, *(partner for override in overrides.values() for partner in override.partners)}
+    absent = (name for name in sorted(named - known_names(handed_in, [])) if _is_expected(name, overrides))
+    return [Line(s.student, s, names=_names_of(s)) for s in (*handed_in, *map(Submission, absent))]
+
+
+def _is_expected(name: str, overrides: Mapping[str, Override]) -> bool:
+    return (
+        name not in overrides
+        or bool(overrides[name].excused)
+        or any(name in o.partners for o in overrides.values())
+    )
+
+
+def _on_roster(
+    handed_in: Sequence[Submission], roster: Sequence[Enrolled], overrides: Mapping[str, Override]
+) -> list[Line]:
     ids = {s.student: merged(overrides[n] for n in _names_of(s) if n in overrides).ids for s in handed_in}
     matches, taken, lines = Roster(roster).match(handed_in, ids), set(ids), []
 

@@ -1,64 +1,89 @@
 """A student's feedback page and the instructor's class page. Each is one file, with no script."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from statistics import fmean, median
 from typing import NamedTuple
 
 from coursekit.classroom.grades import Grade
+from coursekit.classroom.intake import Intake, Item, Items
 from coursekit.classroom.marker import Outcome
+from coursekit.classroom.similar import Pair, grams_of
 from coursekit.core.pages import render
-from coursekit.grading.exercise import Exercise
 
-MAX_BARS, COMMONEST = 25, 4
+MAX_BARS, COMMONEST, MAX_PAIRS = 25, 4, 300
+
+Listing = list[tuple[str, bool]]  # each line, and whether the other student has it too
 
 
 class ExerciseRow(NamedTuple):
-    exercise: Exercise
+    exercise: Item
     mean: float
     full_marks: float  # the share of the class
     mistakes: list[tuple[str, int]]
 
 
-def student_page(title: str, grade: Grade, outcome: Outcome, exercises: Mapping[str, Exercise]) -> str:
-    return render(
-        "classroom/templates/student.html",
-        title=grade.student,
-        lesson=title,
-        grade=grade,
-        outcome=outcome,
-        exercises=exercises,
-        most=sum(exercise.points for exercise in exercises.values()),
-    )
+def student_page(intake: Intake, grade: Grade, outcome: Outcome) -> str:
+    return _for_student("student.html", intake, grade, title=grade.student, outcome=outcome)
+
+
+def comment(intake: Intake, grade: Grade) -> str:
+    """The marks and what a person said of them, as a little HTML on one line."""
+    return " ".join(_for_student("comment.html", intake, grade).split())
+
+
+def _for_student(template: str, intake: Intake, grade: Grade, **values: object) -> str:
+    held = {name for name, item in intake.items.items() if item.is_private and not intake.is_released}
+    return render(f"classroom/templates/{template}", intake=intake, grade=grade, held=held, **values)
 
 
 def class_page(
-    title: str, grades: Sequence[Grade], exercises: Mapping[str, Exercise], strays: Sequence[str]
+    intake: Intake, grades: Sequence[Grade], pairs: Sequence[Pair], outcome_of: Callable[[str], Outcome]
 ) -> str:
-    most = sum(exercise.points for exercise in exercises.values())
     scores = [grade.score for grade in grades if grade.score is not None]
     summary = f"{len(scores)} of {len(grades)} marked"
     if scores:
-        summary += f" · mean {fmean(scores):.1f} and median {median(scores):g}, out of {most:g}"
+        summary += f" · mean {fmean(scores):.1f} and median {median(scores):g}, out of {intake.max_score:g}"
+    recent = lru_cache(maxsize=32)(outcome_of)
     return render(
         "classroom/templates/class.html",
-        title=title,
+        title=intake.titles[0],
         summary=summary,
         grades=grades,
-        histogram=_histogram(scores, most),
-        exercises=_exercise_rows(grades, exercises),
+        histogram=_histogram(scores, intake.max_score),
+        exercises=_exercise_rows(grades, intake.items),
         copies=[(grade, name, source) for grade in grades for name, source in grade.copied.items()],
-        strays=strays,
+        strays=intake.strays,
+        pair_count=len(pairs),
+        pairs=[(pair, list(_side_by_side(pair, intake.items, recent))) for pair in pairs[:MAX_PAIRS]],
     )
 
 
-def _exercise_rows(grades: Sequence[Grade], exercises: Mapping[str, Exercise]) -> Iterator[ExerciseRow]:
-    for name, exercise in exercises.items():
+def _side_by_side(
+    pair: Pair, items: Items, outcome_of: Callable[[str], Outcome]
+) -> Iterator[tuple[str, list[Listing]]]:
+    for name, item in items.items():
+        if name in pair.exercises or item.counterpart in pair.exercises:
+            texts = [outcome_of(student).exercises[name].text for student in (pair.student, pair.other)]
+            grams = [grams_of(text, is_code=not item.question) for text in texts]
+            alike = [
+                {line for gram in grams[0].keys() & grams[1].keys() for line in own[gram]} for own in grams
+            ]
+            yield name, list(map(_listing, texts, alike))
+
+
+def _listing(text: str, alike: set[int]) -> Listing:
+    return [(line, number in alike) for number, line in enumerate(text.split("\n"), start=1)]
+
+
+def _exercise_rows(grades: Sequence[Grade], items: Items) -> Iterator[ExerciseRow]:
+    for name, item in items.items():
         if scores := [score for grade in grades if (score := grade.scores.get(name)) is not None]:
             # The first that is named is the root; later ones often follow from it.
             tally = Counter(mistake for grade in grades for mistake in grade.mistakes.get(name, ())[:1])
-            full_marks = scores.count(exercise.points) / len(scores)
-            yield ExerciseRow(exercise, fmean(scores), full_marks, tally.most_common(COMMONEST))
+            full_marks = scores.count(item.points) / len(scores)
+            yield ExerciseRow(item, fmean(scores), full_marks, tally.most_common(COMMONEST))
 
 
 def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from coursekit.classroom.sheets import Sheet, number
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned
-from coursekit.core.manifest import MANIFEST
-from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.core.manifest import MANIFEST, bundled_root
+from coursekit.course.folder import Course, Lesson
 from coursekit.grading.editions import earlier_edition, points_of
 
 VERSION = 1

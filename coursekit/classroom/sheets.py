@@ -64,6 +64,11 @@ class Sheet:
     def under(self, row: int, title: str) -> str:
         return self.cell(row, self.column(title))
 
+    def text(self, row: int, title: str) -> str:
+        """Without the apostrophe that `write_table` puts before a formula."""
+        cell = self.under(row, title)
+        return cell[1:] if cell[:1] == "'" and cell[1:].lstrip(" ").startswith(FORMULA_STARTS) else cell
+
     def put(self, row: int, column: int, text: str) -> None:
         self.rows[row] += [""] * (column + 1 - len(self.rows[row]))
         self.rows[row][column] = text

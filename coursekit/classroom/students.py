@@ -42,6 +42,8 @@ class Submission:
     aliases: set[str] = field(default_factory=set)  # other names by which overrides.csv may know it
     loose: bool = False  # from a shared drive, and in no folder of its own
     borrowed: list[str] = field(default_factory=list)  # loose files that it uses, and that may be anyone's
+    digest: str = ""  # of the content of its files
+    saved: str = ""  # when, in ISO 8601, if the times of its files can be believed
 
     @property
     def readings(self) -> list[tuple[str, str]]:

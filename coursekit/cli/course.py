@@ -92,11 +92,24 @@ def _print_marks(marks: "list[Mark]", json: bool, **fields: object) -> None:
                 "mistakes": m.mistakes,
             }
             | ({"doubt": m.doubt} if m.doubt else {})
+            | ({"private": True} if m.exercise.is_private else {})
             for m in marks
         ]
         print_json(score=score, max_score=max_score, exercises=exercises, **fields)
     else:
         print(*map(as_text, marks), f"Total: {score:g} / {max_score:g}", sep="\n\n")
+
+
+def copy(
+    lesson: Annotated[str, Argument(metavar="NN", help="The lesson's number.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="Your course. It is made if need be.")] = Path(),
+) -> None:
+    """Copy one of our lessons into a course of your own, to edit."""
+    from coursekit.course.handout import copy_lesson
+
+    for file in copy_lesson(lesson, folder):
+        print(f"Wrote {file}")
+    print(f"After you edit them, run `coursekit build --course {folder}`.")
 
 
 def build(
@@ -115,10 +128,14 @@ def build(
     if not course and not Path.cwd().resolve().is_relative_to(chosen.root) and not (check or solved):
         raise InputError("There is no course.toml in or above this folder. Name the course with --course.")
     if solved or not check:
-        for path in builder.write_solved(chosen, solved) if solved else builder.build(chosen, lesson or ()):
+        for path in (
+            builder.write_solved(chosen, solved, lesson or ())
+            if solved
+            else builder.build(chosen, lesson or ())
+        ):
             print(f"Wrote {path}")
     if check:
-        if differences := builder.drift(chosen):
+        if differences := builder.drift(chosen, lesson or ()):
             print(*differences, "Run `coursekit build`.", sep="\n", file=sys.stderr)
             raise typer.Exit(1)
         print("The notebooks are up to date.")

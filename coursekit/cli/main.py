@@ -6,7 +6,7 @@ import traceback
 
 import typer
 
-from coursekit.cli import course, games, teaching, training
+from coursekit.cli import course, games, marking, teaching, training
 from coursekit.core.errors import InputError, users_part
 
 app = typer.Typer(
@@ -18,7 +18,8 @@ app = typer.Typer(
 for command in (course.start, course.check, course.submit, games.route, games.play):
     app.command()(command)
 app.add_typer(training.app, name="train")
-for tool in (teaching.grade, teaching.tournament, teaching.handout, teaching.gradescope, course.build):
+TERM = teaching.handout, marking.board, teaching.grade, marking.review, teaching.tournament, marking.term
+for tool in (*TERM, teaching.gradescope, course.copy, course.build):
     app.command(rich_help_panel="For instructors")(tool)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,6 +10,10 @@ from coursekit.cli.options import CourseFolder, Jobs, Json, Scheduler, print_jso
 from coursekit.core.parallel import cluster
 from coursekit.games import GAMES
 
+if TYPE_CHECKING:
+    from coursekit.classroom.grade import Report
+
+MAX_LISTED = 30
 Submissions = Annotated[
     Path, Argument(help="A folder or a zip, as Canvas, Moodle or a shared drive gives it.")
 ]
@@ -26,6 +30,19 @@ def grade(
         Path | None, Option(metavar="F.csv", help="Your Canvas or Moodle export, to fill in.")
     ] = None,
     column: Annotated[str | None, Option(help="The title of the gradebook's column for this lesson.")] = None,
+    due: Annotated[
+        str | None, Option(metavar="WHEN", help="The deadline, such as '2027-02-01 17:00'.")
+    ] = None,
+    late_penalty: Annotated[
+        float | None, Option(metavar="P", help="Per cent of the lesson, for each day late.")
+    ] = None,
+    max_penalty: Annotated[
+        float | None, Option(metavar="P", help="The most per cent that lateness costs.")
+    ] = None,
+    release: Annotated[
+        bool | None,
+        Option("--release/--hold", help="Give students the feedback on what is private, or not yet."),
+    ] = None,
     course: CourseFolder = None,
     seed: PrivateSeed = None,
     jobs: Jobs = None,
@@ -46,6 +63,10 @@ def grade(
             course=chosen,
             gradebook=gradebook,
             column=column,
+            due=due,
+            late_penalty=late_penalty,
+            max_penalty=max_penalty,
+            release=release,
             seed=seed,
             trust=trust,
             jobs=jobs or -1,
@@ -57,14 +78,26 @@ def grade(
         ]
         print_json(students=students, max_score=report.max_score, marked=report.marked)
         return
+    _print_report(report, out)
+
+
+def _print_report(report: "Report", out: Path) -> None:
     counts = Counter(grade.status.replace("_", " ") for grade in report.grades)
     print(
         ", ".join(f"{status}: {count}" for status, count in counts.items())
         + f" ({report.marked} marked in this run)."
     )
-    for grade in report.grades:
-        if grade.status == "needs_review":
-            print(f"  {grade.student}: {' '.join(grade.doubts)}")
+    waiting = [grade for grade in report.grades if grade.status == "needs_review"]
+    for grade in waiting[:MAX_LISTED]:
+        print(f"  {grade.student}: {' '.join(grade.doubts)}")
+    if waiting:
+        print(f"Settle {'all ' * (len(waiting) > MAX_LISTED)}these with `coursekit review {out}`.")
+    if report.similar:
+        print(f"Pairs whose work is alike: {len(report.similar)}. No mark is changed.")
+    if report.is_held_back:
+        print("Feedback on what is private is held back. To give it, run this again with --release.")
+    if report.has_zip:
+        print(f"To return the feedback, upload {out / 'feedback.zip'}.")
     if report.column:
         units = f"as points out of {report.max_score:g}"
         if report.out_of is None:
@@ -92,6 +125,12 @@ def tournament(
     lines: Annotated[
         int | None, Option(min=100, help="Calls and passes of loops after which a decision is a runaway.")
     ] = None,
+    aliases: Annotated[
+        Path | None, Option(metavar="F.csv", help="A `student` and an `alias` on each line.")
+    ] = None,
+    anonymous: Annotated[
+        bool | None, Option("--anonymous/--names", help="Keep real names off the pages, or show them again.")
+    ] = None,
     seed: PrivateSeed = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -114,6 +153,8 @@ def tournament(
             rounds=rounds,
             work=work,
             lines=lines,
+            aliases=aliases,
+            anonymous=anonymous,
             seed=seed,
             trust=trust,
             jobs=jobs or -1,
@@ -134,7 +175,10 @@ def tournament(
     print(
         f"{report.fixtures} fixtures ({report.played} played in this run), with {forfeits} games forfeited."
     )
-    print(f"See {out / 'tournament.html'}, and for any forfeits {out / 'problems.csv'}.")
+    print(
+        f"See {out / 'tournament.html'} and {out / 'reveal.html'}, and for any forfeits "
+        f"{out / 'problems.csv'}."
+    )
 
 
 def handout(
@@ -147,7 +191,7 @@ def handout(
 ) -> None:
     """Write lessons for students, with no solutions."""
     from coursekit.course.folder import Course
-    from coursekit.course.start import write_handout
+    from coursekit.course.handout import write_handout
 
     changes = write_handout(folder, lesson or (), Course(course) if course else None)
     for name in changes.kept:
@@ -162,7 +206,8 @@ def gradescope(
 ) -> None:
     """Write an autograder to upload to Gradescope."""
     from coursekit.classroom.gradescope.pack import write_autograder
-    from coursekit.course.folder import Course, bundled_root
+    from coursekit.core.manifest import bundled_root
+    from coursekit.course.folder import Course
 
     write_autograder(out, lesson, Course(course or bundled_root()))
     print(f"Wrote {out}. It holds the private seed, so keep it from students.")

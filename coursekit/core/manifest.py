@@ -14,6 +14,12 @@ from coursekit.core.files import read_text
 MANIFEST, VERSION = "course.toml", 1
 
 
+def bundled_root() -> Path:
+    """Our course: the copy that a wheel carries, or the checkout that the package sits in."""
+    in_wheel = Path(__file__).parents[1] / "course" / "bundled"
+    return in_wheel if (in_wheel / MANIFEST).is_file() else Path(__file__).parents[2]
+
+
 def enclosing_course(folder: Path) -> Path | None:
     """The nearest folder, from this one up, that has a course.toml."""
     folder = folder.resolve()

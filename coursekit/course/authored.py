@@ -13,12 +13,15 @@ from coursekit.core.errors import InputError, unknown
 from coursekit.core.files import read_text
 from coursekit.course.folder import Lesson
 from coursekit.course.upgrade import migrated_cells
+from coursekit.grading.exercise import Exercise, load_exercises
 from coursekit.grading.feedback import hints_html
 
 BLOCK_MARKER = re.compile(r"(\s*)#+\s*(BEGIN|END)\s+SOLUTION\s*", re.IGNORECASE)
 LINE_ANSWER = re.compile(r"(\s*\w+\s*=\s*)(.*?)\s*#+\s*SOLUTION\s*", re.IGNORECASE)
 STRAY_MARKER = re.compile(r"#.*\bSOLUTION\b|#\s*(?i:(begin|end)[\s_-]*sol)")
 HINTS = re.compile(r"<!-- hints: (\w+) -->")
+CHECK = re.compile(r"""^check\(["'](\w+)["'], *\w+\)""", re.MULTILINE)
+LATER = "# This exercise is marked after you hand it in, so test it yourself."
 PLACEHOLDER = "raise NotImplementedError  # your code goes here"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -29,11 +32,14 @@ METADATA = {
 def notebook(lesson: Lesson, solved: bool) -> NotebookNode:
     """The lesson with or without its answers, and with no outputs."""
     cells: list[Any] = []
+    private = _private(lesson)
     for cell in _authored_cells(lesson.file("solutions")):
         if "explains" in cell.metadata:
             continue
         if cell.cell_type == "code":
-            cell.source = _code(cell.source, solved)
+            cell.source = CHECK.sub(
+                lambda call: LATER if call[1] in private else call[0], _code(cell.source, solved)
+            )
         else:
             cell.source = HINTS.sub(lambda marker: _hints(lesson, marker[1]), cell.source)
         cell.metadata = {"tags": cell.metadata["tags"]} if "tags" in cell.metadata else {}
@@ -104,7 +110,13 @@ def _defined(source: str) -> set[str]:
     return {getattr(node, "name", "") for node in body} | {getattr(target, "id", "") for target in targets}
 
 
+def _private(lesson: Lesson) -> dict[str, Exercise]:
+    """The exercises of which a handout knows nothing, so that it cannot check them."""
+    secret = load_exercises(file) if (file := lesson.own("private")) else {}
+    return {name: exercise for name, exercise in secret.items() if name not in lesson.pieces}
+
+
 def _hints(lesson: Lesson, name: str) -> str:
-    if name not in lesson.exercises:
-        raise InputError(f"{lesson.file('solutions')}: {unknown('exercise', name, lesson.exercises)}")
-    return hints_html(lesson.exercises[name])
+    if name not in (known := lesson.pieces | _private(lesson)):
+        raise InputError(f"{lesson.file('solutions')}: {unknown('exercise', name, known)}")
+    return hints_html(known[name])

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,81 +17,105 @@ from nbformat import NotebookNode
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import read_json, write_text
-from coursekit.core.manifest import MANIFEST, modules_for, with_imports
+from coursekit.core.manifest import MANIFEST, bundled_root, modules_for, with_imports
 from coursekit.core.progress import PROGRESS, progress
 from coursekit.course import authored
-from coursekit.course.folder import STATE_FOLDER, Course, Lesson, bundled_root
+from coursekit.course.folder import STATE_FOLDER, Course, Lesson
 from coursekit.grading import shipped
-from coursekit.grading.cells import Cell, numbered, read_cells, statements
+from coursekit.grading.cells import Cell, checked, defined, numbered, read_cells, statements
 from coursekit.grading.feedback import as_text
-from coursekit.grading.judge import Result, mark_ours
-from coursekit.grading.saved import mark_cells
+from coursekit.grading.judge import mark_ours
+from coursekit.grading.paper import Paper
+from coursekit.grading.scheme import Scheme
+from coursekit.grading.written import with_questions
 
 MAX_BYTES = 1_500_000
 CELL_SECONDS = 300
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PANEL_ID = re.compile(r' data-still="\w+"')
+UNMARKED = "Put the answer between the markers, or make the check stricter."
 NO_COMPARISON = "nbval-ignore-output"  # for cells whose shipped output is not what running them gives
 
 
 def build(course: Course, only: Sequence[str] = ()) -> list[Path]:
     """Blank each lesson, or those whose numbers are in `only`, run it, test it and write it to notebooks/."""
-    wanted = list(map(course.lesson, only))
-    lessons = [lesson for lesson in _own_lessons(course) if not only or lesson in wanted]
-    return [_build_one(course, lesson) for lesson in progress(lessons, unit="lesson")]
+    return [_build_one(course, lesson) for lesson in progress(_own_lessons(course, only), unit="lesson")]
 
 
 def _build_one(course: Course, lesson: Lesson) -> Path:
-    notebook = authored.notebook(lesson, solved=False)
-    with _fresh_copy(course, lesson) as folder:
-        _execute(lesson, notebook, folder)
-        text = nbformat.writes(notebook) + "\n"
-        if len(text.encode()) > MAX_BYTES:
-            raise InputError(f"{lesson.file('solutions')}: the built notebook is over {MAX_BYTES:,} bytes.")
-        shipped.record(_shipped_file(course), statements(_code_cells(notebook)))  # so marking skips these
-        _test_answers(lesson, folder)
-    _test_mistakes(lesson)
-    write_text(target := _target(course.root / "notebooks", lesson), text)
+    target = _target(course.root / "notebooks", lesson)
+    try:
+        write_text(target, _tested_notebook(course, lesson))
+    except InputError:
+        target.unlink(missing_ok=True)  # or it could be handed out as if it were this lesson
+        raise
     return target
 
 
-def write_solved(course: Course, folder: Path) -> list[Path]:
-    """Write each lesson with its answers filled in, ready to run."""
+def _tested_notebook(course: Course, lesson: Lesson) -> str:
+    notebook, solved = (authored.notebook(lesson, solved) for solved in (False, True))
+    paper = replace(lesson.paper, scheme=Scheme())  # a dropped exercise must still work
+    with_questions(notebook.cells, paper.questions)
+    _require_cells(lesson, paper, _code_cells(notebook))
+    with _fresh_copy(course, lesson) as folder:
+        _execute(lesson, notebook, folder)
+        text: str = nbformat.writes(notebook) + "\n"
+        if len(text.encode()) > MAX_BYTES:
+            raise InputError(f"{lesson.file('solutions')}: the built notebook is over {MAX_BYTES:,} bytes.")
+        shipped.record(_shipped_file(course), statements(_code_cells(notebook)))  # so marking skips these
+        for mark in paper.marks(_code_cells(solved), folder):
+            if mark.status != "passed":
+                raise InputError(f"{lesson.file('solutions')}: a model answer falls short.\n{as_text(mark)}")
+        for mark in paper.marks(_code_cells(notebook), folder):
+            if mark.score:
+                raise InputError(
+                    f"{lesson.file('solutions')}: the blank lesson earns marks. {UNMARKED}\n{as_text(mark)}"
+                )
+    _test_mistakes(paper)
+    return text
+
+
+def write_solved(course: Course, folder: Path, only: Sequence[str] = ()) -> list[Path]:
+    """Write each lesson, or those in `only`, with its answers filled in, ready to run."""
     if not course.gives_solutions and not (course.root / "solutions").is_dir():
         raise InputError(f"{course.root}: this copy of the course comes without solutions.")
     if folder.resolve() == course.root / "notebooks":
         raise InputError(f"{folder}: these are the notebooks that learners open. Choose another folder.")
-    for lesson in course.lessons:
+    for lesson in (lessons := course.some(only)):
         write_text(_target(folder, lesson), nbformat.writes(authored.notebook(lesson, solved=True)) + "\n")
-    return [_target(folder, lesson) for lesson in course.lessons]
+    return [_target(folder, lesson) for lesson in lessons]
 
 
-def drift(course: Course) -> list[str]:
+def drift(course: Course, only: Sequence[str] = ()) -> list[str]:
     """How notebooks/ differs from what the build would make. This compares sources, and runs nothing."""
     folder = course.root / "notebooks"
-    expected = {_target(folder, lesson) for lesson in course.lessons}
-    found = [
-        f"{path}: no lesson in {MANIFEST} makes it" for path in sorted(set(folder.glob("*.ipynb")) - expected)
-    ]
-    for lesson in _own_lessons(course):
-        path = _target(folder, lesson)
-        if not path.is_file():
-            found.append(f"{path}: not built")
-        elif _outline(read_json(path, max_megabytes=50)) != _outline(authored.notebook(lesson, solved=False)):
-            found.append(f"{path}: differs from {lesson.file('solutions')}")
-        elif (file := _shipped_file(course)).exists() and not shipped.lists(
-            file, statements(read_cells(path))
-        ):
+    strangers = set(folder.glob("*.ipynb")) - {_target(folder, lesson) for lesson in course.lessons}
+    found = [f"{path}: no lesson in {MANIFEST} makes it" for path in sorted(strangers) if not only]
+    for lesson in _own_lessons(course, only):
+        path, file = _target(folder, lesson), _shipped_file(course)
+        if why := staleness(lesson):
+            found.append(why)
+        elif file.exists() and not shipped.lists(file, statements(read_cells(path))):
             found.append(f"{file}: it lacks some of {path.name}")
     return found
+
+
+def staleness(lesson: Lesson) -> str:
+    """Why the notebook of a course's own lesson is not what its source would make, if it is not."""
+    path = _target(lesson.root / "notebooks", lesson)
+    if not path.is_file():
+        return f"{path}: not built"
+    if _outline(read_json(path, max_megabytes=50)) != _outline(authored.notebook(lesson, solved=False)):
+        return f"{path}: differs from {lesson.file('solutions')}"
+    return ""
 
 
 def _shipped_file(course: Course) -> Path:
     return shipped.OURS if course.root == bundled_root() else course.root / "exercises" / shipped.FILE_NAME
 
 
-def _own_lessons(course: Course) -> list[Lesson]:
-    own = [lesson for lesson in course.lessons if lesson.file("solutions").parent.parent == course.root]
+def _own_lessons(course: Course, only: Sequence[str]) -> list[Lesson]:
+    own = [lesson for lesson in course.some(only) if lesson.own("solutions")]
     if not own:  # such as a learner's folder, whose notebooks are their work
         raise InputError(f"{course.root}: there are no lessons in solutions/ to build.")
     return own
@@ -123,26 +148,25 @@ def _code_cells(notebook: NotebookNode) -> list[Cell]:
     return numbered([cell.source for cell in notebook.cells if cell.cell_type == "code"])
 
 
-def _test_answers(lesson: Lesson, folder: Path) -> None:
-    cells = _code_cells(authored.notebook(lesson, solved=True))
-    for mark in mark_cells(cells, lesson.file("exercises"), folder):
-        if not (mark.results and all(map(_is_good_enough, mark.results))):
-            raise InputError(f"{lesson.file('solutions')}: a model answer falls short.\n{as_text(mark)}")
+def _require_cells(lesson: Lesson, paper: Paper, cells: Sequence[Cell]) -> None:
+    marked = {exercise.name for exercise in (paper.public | paper.private).values()}
+    if unmarked := lesson.pieces.keys() - marked:
+        raise InputError(f"{paper.file}: the exercise {min(unmarked)} has no criteria, here or in private/.")
+    if absent := marked - defined(cells) - checked(cells):
+        raise InputError(
+            f"{lesson.file('solutions')}: the exercise {min(absent)} has no cell. Define it in a code cell, "
+            "with only its body between the markers."
+        )
 
 
-def _is_good_enough(result: Result) -> bool:
-    """A ladder may reach higher than its author's own answer does."""
-    is_ladder = result.credit and result.credit.climb
-    return result.score > 0 if is_ladder else bool(result.credit) and result.score == result.criterion.points
-
-
-def _test_mistakes(lesson: Lesson) -> None:
-    for exercise in lesson.exercises.values():
+def _test_mistakes(paper: Paper) -> None:
+    for exercise in (paper.public | paper.private).values():
         for mistake in () if exercise.is_slow else exercise.mistakes:
             for mark in (mark_ours(exercise, wrong) for wrong in mistake.implementations):
                 if mark.status == "passed" or mark.mistakes[:1] != [mistake.name]:
                     raise InputError(
-                        f"{lesson.file('exercises')}: the mistake {mistake.name!r} must lose marks and be "
+                        f"{paper.private_file if exercise.is_private else paper.file}: the mistake "
+                        f"{mistake.name!r} must lose marks and be "
                         f"named. Add a case that tells it from the others.\n{as_text(mark)}"
                     )
 

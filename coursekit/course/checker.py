@@ -14,11 +14,11 @@ from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle, display
 
 from coursekit.core.errors import InputError, unknown
-from coursekit.core.manifest import enclosing_course, load_games, load_modules
+from coursekit.core.manifest import bundled_root, enclosing_course, load_games, load_modules
 from coursekit.core.output import bounded_output
 from coursekit.core.pages import render
-from coursekit.course import keeping, kept
-from coursekit.course.folder import Course, Lesson, bundled_root
+from coursekit.course import keeping, kept, room
+from coursekit.course.folder import Course, Lesson
 from coursekit.course.progress import Progress
 from coursekit.grading import feedback
 from coursekit.grading.editions import both_editions
@@ -29,6 +29,7 @@ from coursekit.grading.names import names_of
 from coursekit.grading.snapshots import Snapshot, snapshot
 
 SLOW_SECONDS = 1.5
+MARKED_LATER = "This exercise is marked after you hand it in, so test it yourself."
 
 _failed_cells: set[str] = set()
 
@@ -60,16 +61,22 @@ class Checker:
         """Mark an answer, show the feedback, and remember how it went."""
         caller = sys._getframe(1).f_globals
         exercise, home = self._exercise(name), home_of(answer) or caller
+        if not exercise.criteria:
+            _aside(MARKED_LATER)
+            return ShownMark(exercise)
         before = snapshot(answer, home, exercise.uses)
         with _notice_if_slow(f"Checking {name}… The stop button interrupts this."), bounded_output():
             mark = mark_here(exercise, answer, home)
         _show(feedback.as_text(mark), feedback.as_html(mark))
+        if name in self.lesson.scheme.drop:
+            _aside("This exercise does not count in your course.")
         if mark.results:
             if caller.get(name) is not answer and get_ipython():
                 _aside(
                     f"It is safest to call this answer `{name}`, since it then counts even without this cell."
                 )
             self._remember(mark, answer, home, before if mark.lent else None)
+            room.report(self.lesson.number, mark)
         return ShownMark(mark.exercise, mark.results, mark.lent)
 
     def hint(self, name: str) -> None:
@@ -87,7 +94,7 @@ class Checker:
         if not self.course.gives_solutions or holds_handout(Path.cwd(), self.lesson):
             _aside("This copy of the course comes without solutions. Try the hints, or ask your instructor.")
             return
-        if name not in self.lesson.exercises:
+        if name not in self.lesson.pieces:
             _aside("This exercise has been replaced. Run `coursekit start` to get the new one.")
             return
         astray = self.course.root == bundled_root().resolve() and not enclosing_course(Path.cwd())
@@ -112,8 +119,19 @@ class Checker:
         )
         return answer
 
+    def join(self, address: str) -> None:
+        """Send this lesson's marks and the names of your mistakes to a lab's board, but no name or code."""
+        progress = self.progress()
+        room.join(address, self.course.state_folder, self.lesson.number, progress.scores(self.lesson))
+        _aside("Your marks now go to the board, without your name or your code. `check.leave()` stops that.")
+
+    def leave(self) -> None:
+        """Send nothing more to the board."""
+        room.leave()
+        _aside("Nothing more goes to the board.")
+
     def _exercise(self, name: str) -> Exercise:
-        if not isinstance(name, str) or name not in (known := both_editions(self.lesson.exercises)):
+        if not isinstance(name, str) or name not in (known := both_editions(self.lesson.pieces)):
             raise unknown(f"exercise in lesson {self.lesson.number}", name, self.lesson.exercises)
         return known[name]
 
@@ -151,12 +169,10 @@ class Checker:
 
     def _find(self, name: str) -> tuple[Any, bool]:
         so_far = self.course.up_to(self.lesson)
-        lesson = next(
-            (lesson for lesson in reversed(so_far) if name in both_editions(lesson.exercises)), None
-        )
+        lesson = next((lesson for lesson in reversed(so_far) if name in both_editions(lesson.pieces)), None)
         if lesson is None:
             raise unknown("exercise", name, (name for lesson in so_far for name in lesson.exercises))
-        exercise = both_editions(lesson.exercises)[name]
+        exercise = both_editions(lesson.pieces)[name]
         if name in self._unkept:
             answer, then, lent = self._unkept[name]
             return equipped(answer, then | (self._pieces(exercise) if lent else {})), True
@@ -179,7 +195,7 @@ class Checker:
 
     def _pieces(self, exercise: Exercise) -> dict[str, Any]:
         """The earlier pieces that an answer builds on: the learner's where they pass, else ours."""
-        known = {name for lesson in self.course.up_to(self.lesson) for name in lesson.exercises}
+        known = {name for lesson in self.course.up_to(self.lesson) for name in lesson.pieces}
         return {name: self._find(name)[0] if name in known else ours for name, ours in exercise.uses.items()}
 
 

@@ -12,7 +12,6 @@ from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import PUBLIC_SEED, Mark
 from coursekit.grading.mirror import Files
 from coursekit.grading.process import CannotStart
-from coursekit.grading.saved import SavedWork
 
 
 def check_notebook(
@@ -27,13 +26,12 @@ def check_notebook(
     cells = read_cells(path)
     course = course or Course.around(path.parent)
     chosen = course.lesson(lesson) if lesson else which_lesson(path, cells, course)
-    work = SavedWork(
-        cells, chosen.file("exercises"), files or Files.around(path.parent, cells), Isolation(), seed
-    )
+    runs = chosen.paper.runs(cells, files or Files.around(path.parent, cells), Isolation(), seed)
     with tqdm(desc="Running the notebook", bar_format="{desc} [{elapsed}]", leave=False, disable=None) as bar:
-        work.on_step = bar.set_description_str
+        for run in runs:
+            run.on_step = bar.set_description_str
         try:
-            return work.marks()
+            return [mark for run in runs for mark in run.marks()]
         except CannotStart as error:
             raise InputError(f"{path}: it could not be run here ({error}).") from error
 

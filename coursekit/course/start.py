@@ -1,46 +1,29 @@
 """Giving a learner their own copy of the course, and opening it."""
 
 import contextlib
-import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 import psutil
 
 from coursekit.core.errors import InputError
-from coursekit.core.files import load_versioned, read_json, read_text, save_versioned, write_bytes, write_text
-from coursekit.core.manifest import MANIFEST, enclosing_course, modules_for
-from coursekit.core.manifest import VERSION as MANIFEST_VERSION
-from coursekit.course.folder import STATE_FOLDER, Course, Lesson, bundled_root
+from coursekit.core.files import read_json, write_bytes, write_text
+from coursekit.core.manifest import MANIFEST, bundled_root, enclosing_course
+from coursekit.course.copying import LEDGER, Changes, is_trusted, notebook_name, read, trust, update
+from coursekit.course.folder import STATE_FOLDER, Course
 from coursekit.course.outline import Json, Outline, load_outlines, origin, outline_of, save_outlines, text_of
-from coursekit.course.stamp import stamped
 from coursekit.course.upgrade import merged_cells, migrated_cells
-from coursekit.grading.bundles import game_entries
 from coursekit.grading.cells import MAX_MEGABYTES, OLD_COPY
 from coursekit.grading.migration import migrated
 from coursekit.grading.shipped import RELEASES
 
-VERSION = 1
-LEDGER = Path(STATE_FOLDER, "copied.json")
 OUTLINES = Path(STATE_FOLDER, "outlines.json")  # of the version that each notebook here is based on
-
-
-@dataclass
-class Changes:
-    added: list[str] = field(default_factory=list)
-    refreshed: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # edited files of which there is a newer version
-    updated: dict[str, str] = field(
-        default_factory=dict
-    )  # edited files, and where the old version of each is
-    problems: list[str] = field(default_factory=list)  # why a file could not be updated
 
 
 def course_folder(asked: Path | None) -> Path:
@@ -58,12 +41,12 @@ def copy_course(folder: str | Path, course: Course | None = None) -> Changes:
     """
     folder, course = Path(folder), course or Course(bundled_root())
     if (folder / MANIFEST).is_file() and not Course(folder).gives_solutions:
-        return _update_work(folder, _our_lessons_in(Course(folder), course), Changes())  # it gains no lesson
+        return _update_work(folder, our_lessons_in(Course(folder), course), Changes())  # it gains no lesson
     if (folder / MANIFEST).is_file() and _is_an_authors(folder):
         return Changes()  # `build` makes its notebooks
-    texts = {MANIFEST: _read(course.root / MANIFEST)}
-    texts |= {_notebook(lesson): _read(lesson.file("notebooks")) for lesson in course.lessons}
-    changes = _update(folder, texts)
+    texts = {MANIFEST: read(course.root / MANIFEST)}
+    texts |= {notebook_name(lesson): read(lesson.file("notebooks")) for lesson in course.lessons}
+    changes = update(folder, texts)
     changes.kept = [name for name in changes.kept if name == MANIFEST]
     return _update_work(folder, texts, changes)
 
@@ -73,73 +56,14 @@ def _is_an_authors(folder: Path) -> bool:
     return is_written and not (folder / LEDGER).exists()
 
 
-def _our_lessons_in(handout: Course, course: Course) -> dict[str, str]:
+def our_lessons_in(handout: Course, course: Course) -> dict[str, str]:
     """Today's notebooks, for those lessons of a handout whose exercises are ours, unchanged."""
     ours = {lesson.name: lesson for lesson in course.lessons}
     return {
-        _notebook(lesson): _read(ours[lesson.name].file("notebooks"))
+        notebook_name(lesson): read(ours[lesson.name].file("notebooks"))
         for lesson in handout.lessons
-        if lesson.name in ours
-        and _read(lesson.file("exercises")) == _read(ours[lesson.name].file("exercises"))
+        if lesson.name in ours and read(lesson.file("exercises")) == read(ours[lesson.name].file("exercises"))
     }
-
-
-def _notebook(lesson: Lesson) -> str:
-    return f"notebooks/{lesson.name}.ipynb"
-
-
-def write_handout(folder: str | Path, numbers: Sequence[str] = (), course: Course | None = None) -> Changes:
-    """Write these lessons, or all, as a course with no solutions. An edited file is never written to."""
-    course = course or Course.around(Path.cwd())
-    chosen = set(map(course.lesson, numbers))
-    texts = {MANIFEST: f"version = {MANIFEST_VERSION}\nsolutions = false\n"}
-    for lesson in (lesson for lesson in course.lessons if lesson in chosen or not chosen):
-        texts[MANIFEST] += lesson.as_toml()
-        texts[_notebook(lesson)] = stamped(lesson)
-        texts[f"exercises/{lesson.name}.py"] = _read(lesson.file("exercises"))
-        texts |= {
-            _within(course, file): _read(file)
-            for file in [*course.games, *modules_for(lesson.file("exercises"))]
-        }
-    texts[MANIFEST] += game_entries(_within(course, file) for file in course.games)
-    folder = Path(folder)
-    if (folder / "solutions").exists() or ((folder / MANIFEST).exists() and Course(folder).gives_solutions):
-        raise InputError(f"{folder}: this folder holds a course with solutions. Choose a new folder.")
-    changes, outlines = _update(folder, texts), load_outlines(folder / OUTLINES)
-    for name, text in _our_lessons_in(Course(folder), Course(bundled_root())).items():
-        if name in changes.added + changes.refreshed:
-            outlines[name] = outline_of(json.loads(text)["cells"])
-    save_outlines(folder / OUTLINES, outlines)
-    return changes
-
-
-def _within(course: Course, file: Path) -> str:
-    return file.relative_to(course.root).as_posix()
-
-
-def _read(path: Path) -> str:
-    return read_text(path, MAX_MEGABYTES)
-
-
-def _update(folder: Path, texts: Mapping[str, str]) -> Changes:
-    """Write each file that is missing, or that is just as we last wrote it."""
-    ledger = folder / LEDGER
-    copied = load_versioned(ledger, "copy", VERSION, files=dict)["files"] if ledger.exists() else {}
-    changes = Changes()
-    for name, text in texts.items():
-        target, latest = folder / name, _fingerprint(Path(name), text)
-        present = _fingerprint(target) if target.exists() else None
-        if present is None or (present != latest and present == copied.get(name)):
-            write_text(target, text)
-            _trust(target, text)
-            (changes.added if present is None else changes.refreshed).append(name)
-        elif present != latest:
-            if copied.get(name) != latest:
-                changes.kept.append(name)
-            continue
-        copied[name] = latest
-    save_versioned(ledger, "copy", VERSION, {"files": copied})
-    return changes
 
 
 def _update_work(folder: Path, lessons: Mapping[str, str], changes: Changes) -> Changes:
@@ -168,7 +92,7 @@ def _update_work(folder: Path, lessons: Mapping[str, str], changes: Changes) -> 
 def _updated(file: Path, today: Sequence[Json], versions: Sequence[Outline]) -> str | None:
     """The new text of a file, or None if it needs no change. It may have begun as any of `versions`."""
     if file.suffix == ".py":
-        return text if (text := migrated(source := _read(file))) != source else None
+        return text if (text := migrated(source := read(file))) != source else None
     notebook = _read_notebook(file)
     mine = notebook["cells"]
     if _written(mine) == _written(today):
@@ -200,10 +124,10 @@ def _replace(file: Path, text: str) -> Path:
     write_bytes(old, file.read_bytes())
     with contextlib.suppress(OSError):
         shutil.copystat(file, old)
-    was_trusted = _is_trusted(file)
+    was_trusted = is_trusted(file)
     write_text(file, text)
     if was_trusted:
-        _trust(file, text)
+        trust(file, text)
     return old
 
 
@@ -230,34 +154,3 @@ def open_lab(folder: str | Path) -> None:
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         arguments.append("--allow-root")
     LabApp.launch_instance(arguments)
-
-
-def _fingerprint(path: Path, text: str | None = None) -> str:
-    """A hash of what a person would call the content: running a notebook does not change it."""
-    try:
-        content = _read(path) if text is None else text
-        if path.suffix == ".ipynb":
-            cells = ((cell["cell_type"], "".join(cell["source"])) for cell in json.loads(content)["cells"])
-            content = json.dumps([(kind, source) for kind, source in cells if source])
-    except (InputError, ValueError, KeyError, TypeError, RecursionError):
-        return "unreadable"  # so it counts as edited, and is left alone
-    return hashlib.sha256(content.encode()).hexdigest()
-
-
-def _trust(path: Path, text: str) -> None:
-    """Tell Jupyter that this notebook is ours, so that its replays play before any cell is run."""
-    if path.suffix == ".ipynb":
-        import nbformat
-        from nbformat.sign import NotebookNotary
-
-        with contextlib.suppress(OSError), NotebookNotary() as notary:  # untrusted, it shows stills instead
-            notary.sign(nbformat.reads(text, as_version=4))
-
-
-def _is_trusted(path: Path) -> bool:
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
-    with contextlib.suppress(Exception), NotebookNotary() as notary:  # such as a script, or a flawed notebook
-        return bool(notary.check_signature(nbformat.reads(_read(path), as_version=4)))
-    return False

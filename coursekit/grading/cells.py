@@ -24,7 +24,9 @@ TRANSPARENT_MAGIC = re.compile(
     r"\A\s*%%(?:(?:time|prun)\b.*|capture(?: +--\S+)* *$)|^([ \t]*)%time[ \t]+", re.MULTILINE
 )
 AUTOMAGIC = re.compile(r"\A\s*(?=(?:run|cd|time|env) +[^\n]+\s*\Z)")  # alone in a cell, these need no %
-HEADLINE = re.compile(r".*\((\w+)\): (\d{1,6}(?:\.\d+)?) / [\d.]+$", re.MULTILINE)  # of a check's output
+HEADLINE = re.compile(
+    r".*\((\w+)\): (\d{1,6}(?:\.\d+)?) / (\d{1,6}(?:\.\d+)?)$", re.MULTILINE
+)  # of a check's output
 # As jupytext writes them. Shell commands stay comments, since they may really be comments.
 COMMENTED_MAGIC = re.compile(r"^([ \t]*)# (?=(?:\w+ *= *)?%(?:run|time|timeit|prun|cd|env) )", re.MULTILINE)
 CHECK_CALL = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\w+)["'],\s*(\w*)""", re.MULTILINE)
@@ -39,7 +41,7 @@ class Cell:
     source: str
     first_line: int = 1
     turn: int | None = None  # when the kernel last ran it
-    shown: tuple[tuple[str, float], ...] = ()  # the marks in its saved output, by exercise
+    shown: tuple[tuple[str, float], ...] = ()  # the marks in its saved output, as shares of the points
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,5 +241,5 @@ def _shown(saved: dict[str, Any]) -> Iterator[tuple[str, float]]:
     for output in outputs if isinstance(outputs := saved.get("outputs"), list) else ():
         match output:
             case {"data": {"text/plain": [str(text), *_] | str(text), "text/html": _}}:
-                if headline := HEADLINE.match(text[:300]):
-                    yield headline[1], float(headline[2])
+                if (headline := HEADLINE.match(text[:300])) and 0 < float(headline[3]) >= float(headline[2]):
+                    yield headline[1], float(headline[2]) / float(headline[3])

@@ -4,13 +4,18 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.core.errors import InputError
+from coursekit.core.manifest import bundled_root
 from coursekit.grading.editions import both_editions
 from coursekit.grading.exercise import load_exercises
 from coursekit.grading.guard import untraced
 
 
 def files_before(exercises: Path) -> list[Path]:
-    return sorted(file for file in exercises.parent.glob("[0-9][0-9]_*.py") if file.name < exercises.name)
+    """Ours stand in for any that a course lacks, if it has one of our lessons."""
+    ours = bundled_root() / "exercises"
+    folders = [ours, exercises.parent] if (ours / exercises.name).is_file() else [exercises.parent]
+    files = {file.name: file for folder in folders for file in folder.glob("[0-9][0-9]_*.py")}
+    return [files[name] for name in sorted(files) if name < exercises.name]
 
 
 @untraced

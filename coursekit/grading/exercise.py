@@ -20,6 +20,7 @@ from coursekit.grading.migration import run_file
 
 LINES = 1_000_000  # calls and passes of loops per question, after which the learner's code is a runaway
 MAX_SHRINKS, USUAL_SECONDS = 80, 30
+DIGITS = 6  # to which sums of points are rounded, so that 0.1 + 0.2 is 0.3
 LIVE_FAULTS = ("", "error", "stopped", "runaway", "budget")  # after these, more questions may be asked
 
 Function = Callable[..., Any]
@@ -181,6 +182,7 @@ class Exercise:
     # These come from its file, when that is loaded.
     own_games: Sequence[GameSpec] = field(default=(), repr=False, compare=False)
     home: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # its globals
+    is_private: bool = field(default=False, repr=False)  # whether its file is in private/
 
     def __post_init__(self) -> None:
         if isinstance(self.hints, Mapping):
@@ -198,7 +200,7 @@ class Exercise:
 
     @property
     def points(self) -> float:
-        return sum(criterion.points for criterion in self.criteria)
+        return round(sum(criterion.points for criterion in self.criteria), DIGITS)
 
 
 AnyCase = TypeVar("AnyCase", bound=Case)

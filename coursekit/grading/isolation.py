@@ -13,6 +13,7 @@ from typing import Any, Literal
 from coursekit.core.files import MEGABYTE, kernel_cache
 from coursekit.core.parallel import PACKAGE
 from coursekit.grading.bundles import own_files
+from coursekit.grading.earlier import files_before
 from coursekit.grading.mirror import Files
 
 SCRATCH = "/tmp/scratch"
@@ -132,6 +133,10 @@ def versions(command: list[str], exercises: Path) -> list[tuple[int, int]]:
 def _course_mounts(exercises: Path) -> list[str]:
     """Only what the exercises need, and so no solutions."""
     mounts = ["--dir", "/course", "--ro-bind", str(exercises.parent), "/course/exercises"]
+    if lent := [file for file in files_before(exercises) if file.parent != exercises.parent]:
+        mounts = ["--dir", "/course", "--dir", "/course/exercises"]
+        for file in (*lent, *exercises.parent.iterdir()):
+            mounts += ["--ro-bind", str(file), f"/course/exercises/{file.name}"]
     for file in own_files(exercises):
         target = Path("/course", file.relative_to(exercises.parent.parent))
         mounts += ["--dir", str(target.parent), "--ro-bind", str(file), str(target)]

@@ -20,6 +20,7 @@ from coursekit.grading.borrowing import THE_WHOLE_LIBRARY
 from coursekit.grading.diagnosis import cause_among
 from coursekit.grading.drivers import SYMPTOMS, Beside
 from coursekit.grading.exercise import (
+    DIGITS,
     LINES,
     LIVE_FAULTS,
     NO_RETURN,
@@ -76,7 +77,7 @@ class Mark:
 
     @property
     def score(self) -> float:
-        return sum(result.score for result in self.results)
+        return round(sum(result.score for result in self.results), DIGITS)
 
     @property
     def max_score(self) -> float:
@@ -255,7 +256,7 @@ def confirmed(public: Mark, connect: Connect, seed: int) -> Mark:
     doubt = ""
     earned = replace(public.exercise, criteria=public.exercise.criteria[: last + 1])
     for draw in range(PRIVATE_DRAWS):
-        if sum(result.score for result in results) == public.score:
+        if replace(public, results=tuple(results)).score == public.score:
             break
         private = _mark_once(earned, connect, derive_seed(seed, "draw", draw), public.lent)
         for i, unseen in enumerate(private.results):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from coursekit.grading.cells import Cell, Statement, numbered, statements, syntax_error
+from coursekit.grading.cells import CHECK_CALL, Cell, Statement, numbered, statements, syntax_error
 from coursekit.grading.migration import Migration
 from coursekit.grading.shipped import fingerprint
 
@@ -36,6 +36,15 @@ class Notebook:
     @cached_property
     def unreadable(self) -> list[Cell]:
         return [cell for cell in self.cells if syntax_error(cell)]
+
+    def code_of(self, answer: str) -> list[Statement]:
+        """What the learner wrote for one answer, with its helpers. This is for people to read."""
+        given = (
+            other for cell in self.cells for name, other in CHECK_CALL.findall(cell.source) if name == answer
+        )
+        others, own = set(self.answers) - {answer}, set(self.own)
+        found = {s for name in (answer, *given) for s in behind(name, self.statements, others)}
+        return [statement for statement in self.statements if statement in found and statement in own]
 
     def as_written(self, seconds: float, thorough: bool) -> Program:
         """From top to bottom, where an error costs only its own statement."""

@@ -15,9 +15,9 @@ from coursekit.core.errors import InputError
 from coursekit.grading.cells import Cell, Statement, checked, defined
 from coursekit.grading.doubts import ENDLESS, doubts, explain, unfinished
 from coursekit.grading.editions import Exercises, edition_of
-from coursekit.grading.exercise import Exercise, load_exercises
+from coursekit.grading.exercise import DIGITS, Exercise
 from coursekit.grading.isolation import HOW_TO_GET_IT, Isolation
-from coursekit.grading.judge import PUBLIC_SEED, Mark, Transport, better, confirmed, mark
+from coursekit.grading.judge import Mark, Transport, better, confirmed, mark
 from coursekit.grading.loader import Failure, Loader
 from coursekit.grading.mirror import Files
 from coursekit.grading.process import CannotStart, WarmProcess
@@ -25,6 +25,7 @@ from coursekit.grading.program import Notebook, Program, binds_unseen
 from coursekit.grading.shipped import shipped_with
 
 QUICK_SECONDS, PATIENT_SECONDS = 4, 120  # for each statement
+ROUNDING = 0.01  # the share of its points by which a mark may move when they are changed
 MAX_CHECKS = 25  # of one exercise, that are marked again
 
 
@@ -35,10 +36,16 @@ class SavedWork:
     """
 
     def __init__(
-        self, cells: Sequence[Cell], exercises: Path, files: Files, isolation: Isolation, seed: int
+        self,
+        cells: Sequence[Cell],
+        exercises: Path,
+        files: Files,
+        isolation: Isolation,
+        seed: int,
+        today: Exercises,
     ) -> None:
-        today, self.seed = load_exercises(exercises), seed
-        self.edition = edition_of(cells, today)
+        """`exercises` is the file that runs beside the code, and `today` is what to mark."""
+        self.edition, self.seed = edition_of(cells, today), seed
         self.exercises = _with_those_replaced(self.edition, cells)
         self.notebook = Notebook(cells, self.exercises, shipped_with(exercises))
         self.load = partial(Loader, exercises=exercises, files=files, isolation=isolation)
@@ -136,12 +143,12 @@ class SavedWork:
             )
 
     def _shown(self, name: str) -> float | None:
-        """The best mark in the notebook's saved output."""
-        shown = (score for cell in self.notebook.cells for about, score in cell.shown if about == name)
-        return max((score for score in shown if score <= self.exercises[name].points), default=None)
+        """The best mark in the notebook's saved output, whose check may have been out of other points."""
+        shares = (share for cell in self.notebook.cells for about, share in cell.shown if about == name)
+        return max((round(share * self.exercises[name].points, DIGITS) for share in shares), default=None)
 
     def _showed_more(self, name: str) -> bool:
-        return (self._shown(name) or 0) > self.public[name].score
+        return (self._shown(name) or 0) > self.public[name].score + ROUNDING * self.exercises[name].points
 
     def _with_doubts(self, name: str) -> Mark:
         if (best := self.best[name]).status == "passed":
@@ -156,11 +163,6 @@ class SavedWork:
 def _with_those_replaced(edition: Exercises, cells: Sequence[Cell]) -> dict[str, Exercise]:
     replaced = (exercise.replaces for exercise in edition.values() if exercise.replaces)
     return dict(edition) | {old.name: old for old in replaced if old.name in defined(cells) | checked(cells)}
-
-
-def mark_cells(cells: Sequence[Cell], exercises: Path, folder: Path, seed: int = PUBLIC_SEED) -> list[Mark]:
-    """A mark for each exercise in the file `exercises`. The code runs unconfined, in a copy of `folder`."""
-    return SavedWork(cells, exercises, Files.around(folder, cells), Isolation(), seed).marks()
 
 
 def require_working(isolation: Isolation, exercises: Path) -> None:

@@ -66,7 +66,7 @@ class Checks:
         """The rest only show things."""
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *arguments: None
+        return lambda *arguments, **options: None
 
 
 class Worker:
@@ -113,7 +113,8 @@ class Worker:
                     self._send(self._run(statement, name))
                 case {"answer": name, "lend": lend}:
                     answer = checked.get(name, self.shell.namespace.get(name))
-                    self._apart(partial(self._answer, self.exercises[name], answer, lend))
+                    exercise = self.exercises.get(name) or Exercise(name, name, [])  # a private one
+                    self._apart(partial(self._answer, exercise, answer, lend))
                     self._send(READY)
                 case {"resume": mark}:
                     return dict(mark)

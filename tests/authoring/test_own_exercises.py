@@ -14,7 +14,7 @@ from coursekit.course.folder import Course
 from coursekit.grading.cells import numbered
 from coursekit.grading.feedback import as_text
 from coursekit.grading.judge import mark_here
-from coursekit.grading.saved import mark_cells
+from tests.support import mark_cells
 from tests.support import run_source
 
 SAME_TWICE = """

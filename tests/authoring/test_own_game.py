@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import gymnasium
+import nbformat
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test
@@ -17,8 +18,9 @@ from coursekit.arena.gym import AECEnv
 from coursekit.classroom.grade import grade_class
 from coursekit.classroom.gradescope.pack import write_autograder
 from coursekit.core import own_games
+from coursekit.course import authored
 from coursekit.course.folder import Course
-from coursekit.course.start import write_handout
+from coursekit.course.handout import write_handout
 from coursekit.grading.bundles import bundled
 from tests.support import coursekit as run_command
 from tests.support import coursekit_json
@@ -127,9 +129,7 @@ def test_a_game_in_the_manifest_is_known_by_name_and_goes_into_handouts(course, 
     Path("rules/heaps.py").write_text(NIM)
     name_in_manifest("rules/heaps.py")
     Path("notebooks").mkdir()
-    Path("notebooks/51_connect4.ipynb").write_text(
-        '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
-    )
+    nbformat.write(authored.notebook(Course(course).lesson("51"), solved=False), "notebooks/51_connect4.ipynb")
     write_handout(tmp_path / "handout", course=Course(course))
     monkeypatch.chdir(tmp_path / "handout" / "notebooks")
     assert coursekit.make("nim").name == "nim"

@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from coursekit.classroom.grades import Grade
+from coursekit.classroom.intake import Intake, Item
 from coursekit.classroom.marker import Graded, Outcome
 from coursekit.classroom.pages import class_page, student_page
+from coursekit.classroom.similar import Pair
 from coursekit.classroom.tournament.entries import Entrant
 from coursekit.classroom.tournament.page import results_page
 from coursekit.classroom.tournament.ratings import Standing
@@ -21,6 +23,8 @@ from tests.support import COURSE, edited, mark_source
 pytestmark = pytest.mark.full
 
 EXERCISES = COURSE.lesson("00").exercises
+ITEMS = {name: Item(exercise.title, exercise.points) for name, exercise in EXERCISES.items()}
+INTAKE = Intake(["Welcome"], ITEMS, [], strays=["stray.txt"])
 LONG_LINE = f"def towards(me, gem):\n    print('-' * 300)\n    return me[2]  # {'far too long ' * 20}"
 
 
@@ -38,17 +42,18 @@ def feedback_page(answer):
     grade = Grade(
         "Ada", file="a.ipynb", scores={"towards": mark.score, "in_the_garden": None}, notes=["Late."]
     )
-    return student_page("Welcome", grade, outcome, EXERCISES)
+    return student_page(INTAKE, grade, outcome)
 
 
 def class_report():
     marked = {"submitted": True, "scores": dict.fromkeys(EXERCISES, 1)}
     grades = [
         Grade("Ada", late=True, mistakes={"towards": ["`y` is upside down"]}, **marked),
-        Grade("Bo", copied={"towards": "our solution"}, doubts=["It was stopped."], **marked),
+        Grade("Bo", copied={"towards": "our solution"}, questions=["It was stopped."], **marked),
         Grade("Cy"),
     ]
-    return class_page("Welcome", grades, EXERCISES, ["stray.txt"])
+    alike = Outcome({"towards": Graded(1, text=LONG_LINE)})
+    return class_page(INTAKE, grades, [Pair("Ada", "Bo", 50, 0.9, ["towards"])], lambda student: alike)
 
 
 def tournament():

@@ -168,7 +168,8 @@ def test_cells_that_are_not_ours_to_fill(export):
 def test_a_very_long_cell_is_kept(export, out):
     essay = "<p>A, b; c</p>\n" * 50_000
     book = opened(export(MOODLE.replace("Yes,bo@example.org", f'Yes,"{essay}"')))
-    book.save(out / "gradebook.csv", {book.roster[0]: 5})
+    book.give(book.roster[0], 5)
+    book.save(out / "gradebook.csv")
     assert (column(out, "Grade")[0], column(out, "Online text")[0]) == ("50", essay)
 
 

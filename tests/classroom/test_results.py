@@ -76,9 +76,9 @@ def test_a_moodle_worksheet_is_filled_in(form, inbox, grade, out, tmp_path):
     put(tmp_path, {"export.csv": change(MOODLE)})
     put(inbox, {"Ana Núñez_71_assignsubmission_file/a.ipynb": WEAK})
     ana, bo = grade(gradebook=tmp_path / "export.csv").values()
-    assert changes(tmp_path / "export.csv", out / "gradebook.csv", delimiter) == [
-        ("participant 71", "", "40")
-    ]
+    mark, (who, theirs, comment) = changes(tmp_path / "export.csv", out / "gradebook.csv", delimiter)
+    assert mark == (who, "", "40") and who == "participant 71"
+    assert comment.startswith(theirs) and "Triple: 0 / 6. Likely cause: off by one." in comment
     assert (ana.late, bo.status) == (True, "missing")
 
 

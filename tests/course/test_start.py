@@ -8,8 +8,10 @@ from nbformat.sign import NotebookNotary
 
 import coursekit
 from coursekit.cli import course as commands
+from coursekit.course.copying import Changes
 from coursekit.course.folder import Course
-from coursekit.course.start import Changes, copy_course, write_handout
+from coursekit.course.handout import write_handout
+from coursekit.course.start import copy_course
 from tests.classroom.work import put
 from tests.support import COURSE, ROOT, write_notebook
 

@@ -9,8 +9,7 @@ from coursekit.grading import Mistake
 from coursekit.grading.cells import numbered, started
 from coursekit.grading.feedback import as_html, as_text
 from coursekit.grading.judge import mark_ours
-from coursekit.grading.saved import mark_cells
-from tests.support import COURSE, answer_source, exercise_named, mark_source
+from tests.support import COURSE, answer_source, exercise_named, mark_cells, mark_source
 
 ANSWERS = [import_module(f"tests.exercises.answers_{lesson.number}") for lesson in COURSE.lessons]
 NAMES = [name for lesson in COURSE.lessons for name in lesson.exercises]

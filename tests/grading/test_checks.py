@@ -21,8 +21,7 @@ from coursekit.grading.feedback import as_html, as_text
 from coursekit.grading.guard import Guard
 from coursekit.grading.judge import mark_here
 from coursekit.grading.plain import NotPlain, decode, encode
-from coursekit.grading.saved import mark_cells
-from tests.support import answer_source, edited, exercise_named, mark_source, run_source
+from tests.support import answer_source, edited, exercise_named, mark_cells, mark_source, run_source
 
 TOYS = Path(__file__).with_name("toy_exercises.py")
 

@@ -9,9 +9,8 @@ from coursekit.grading import isolation
 from coursekit.grading.cells import numbered, read_cells
 from coursekit.grading.feedback import as_text
 from coursekit.grading.program import Notebook
-from coursekit.grading.saved import mark_cells
 from coursekit.grading.shipped import shipped_with
-from tests.support import COURSE, lesson_code
+from tests.support import COURSE, lesson_code, mark_cells
 
 TOYS = Path(__file__).with_name("toy_exercises.py")
 PLAIN = "def double(n): return 2 * n"

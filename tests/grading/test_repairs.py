@@ -10,8 +10,7 @@ from coursekit.grading.exercise import load_exercises
 from coursekit.grading.feedback import as_html, as_text
 from coursekit.grading.judge import mark_here
 from coursekit.grading.repairs import CAUSES
-from coursekit.grading.saved import mark_cells
-from tests.support import run_source
+from tests.support import mark_cells, run_source
 
 EXERCISES = """
 from coursekit.grading import Criterion, Exercise, leaves_alone, matches

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import coursekit
-from coursekit.grading.exercise import Credit, Criterion, Exercise
+from coursekit.grading.exercise import Credit, Criterion, Exercise, load_exercises
 from coursekit.grading.guard import untraced
 from coursekit.grading.judge import mark_here
 from coursekit.grading.snapshots import snapshot
@@ -82,7 +82,8 @@ def test_a_kept_copy_is_marked_unless_it_is_exactly_what_passed(extra, markings,
     check, seen = coursekit.lesson(0), []
     exercise = check.lesson.exercises["towards"]
     counting = Criterion("", 1, lambda answer, rng: seen.append(answer((0, 0), (0, 1))))
-    monkeypatch.setitem(check.lesson.exercises, "towards", replace(exercise, criteria=[counting]))
+    loaded = load_exercises(check.lesson.file("exercises"))
+    monkeypatch.setitem(loaded, "towards", replace(exercise, criteria=[counting]))
     source = answer_source("towards").replace("def towards", "def step")
     home = run_source(f"{source}calls = []\ndef towards(me, gem):{extra}\n    return step(me, gem)")
     check("towards", home["towards"])

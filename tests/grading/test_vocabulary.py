@@ -15,8 +15,7 @@ from coursekit.grading.feedback import as_text
 from coursekit.grading.judge import mark_here, mark_ours
 from coursekit.grading.pipe import as_reply
 from coursekit.grading.plain import pickled
-from coursekit.grading.saved import mark_cells
-from tests.support import ROOT, run_source
+from tests.support import ROOT, mark_cells, run_source
 
 MANUAL = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8").partition("## Matching a reference")[2]
 EXAMPLES = "\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))

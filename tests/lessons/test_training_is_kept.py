@@ -20,10 +20,9 @@ from coursekit.games.football.lab import learning
 from coursekit.games.mario import Weights
 from coursekit.games.mario.lab import breeding, runs
 from coursekit.grading.cells import numbered
-from coursekit.grading.saved import mark_cells
 from coursekit.labs import football, mario
 from coursekit.views import charts
-from tests.support import ROOT
+from tests.support import ROOT, mark_cells
 
 WISH, SMALL = Weights(kills=25, speed=20), Pitch(4, 4)
 PACKAGE = str(ROOT / "coursekit")

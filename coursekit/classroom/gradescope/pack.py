@@ -13,9 +13,10 @@ from coursekit.classroom.seed import VERSION as SEED_VERSION
 from coursekit.classroom.seed import new_seed
 from coursekit.core.errors import InputError
 from coursekit.core.files import write_bytes
+from coursekit.core.manifest import MANIFEST
 from coursekit.core.parallel import PACKAGE
 from coursekit.course.folder import Course
-from coursekit.grading.bundles import bundled
+from coursekit.grading.bundles import game_entries
 
 SCRIPTS = ("setup.sh", "run_autograder")
 
@@ -23,6 +24,7 @@ SCRIPTS = ("setup.sh", "run_autograder")
 def write_autograder(out: str | Path, lesson: str, course: Course) -> None:
     """The zip holds the private seed. Written over an earlier one, it keeps that seed."""
     out, chosen = Path(out), course.lesson(lesson)
+    paper = chosen.paper
     seed = {
         "format": "coursekit seed",
         "version": SEED_VERSION,
@@ -31,7 +33,9 @@ def write_autograder(out: str | Path, lesson: str, course: Course) -> None:
     }
     files = {name: Path(__file__).with_name(name).read_bytes() for name in SCRIPTS}
     files |= {"seed.json": json.dumps(seed).encode()}
-    files |= {f"course/{name}": content for name, content in bundled(chosen.file("exercises"))}
+    files |= {f"course/{name}": content for name, content in paper.bundle()}
+    manifest = chosen.as_toml(is_public=False) + game_entries(course.game_names)
+    files[f"course/{MANIFEST}"] = manifest.encode()
     files[f"coursekit-{metadata.version('coursekit')}-py3-none-any.whl"] = _wheel()
     write_bytes(out, _zipped(files))
 

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,10 @@ from coursekit.classroom.marker import Assignment, Graded, Outcome, mark_uploads
 from coursekit.classroom.seed import load_seed
 from coursekit.classroom.uploads import list_uploads
 from coursekit.core.files import write_text
+from coursekit.course.folder import Course
 from coursekit.grading.bundles import bundled, laid_out
-from coursekit.grading.exercise import Exercise, load_exercises
+from coursekit.grading.editions import counterparts
+from coursekit.grading.exercise import Exercise
 from coursekit.grading.isolation import Isolation
 
 # Gradescope's defaults are 768 MB and 600 s, for the judge and the answers together.
@@ -29,20 +32,23 @@ def main(root: Path) -> None:
 
 def _mark(root: Path) -> tuple[Outcome, dict[str, Exercise]]:
     stored = load_seed(root / "source" / "seed.json")
-    [packed] = (root / "source" / "course" / "exercises").glob(f"{stored['lesson']}*.py")
-    file = laid_out(bundled(packed))  # where the student's user can read it
+    course = Course(root / "source" / "course")
+    paper = course.lesson(stored["lesson"]).paper
+    paper = replace(paper, file=laid_out(bundled(paper.file)))  # the student's user can read this part only
     isolation = Isolation("user", megabytes=MEGABYTES, deadline=time.monotonic() + SECONDS)
-    assignment = Assignment(stored["lesson"], file, stored["seed"], isolation, as_html=False)
-    exercises = load_exercises(file)
+    assignment = Assignment(stored["lesson"], paper, stored["seed"], isolation, as_html=False)
     outcome = mark_uploads(assignment, list_uploads(root / "submission"))
-    return outcome.in_edition(exercises, exercises), exercises
+    exercises, others = paper.everything, counterparts(paper.public)
+    return outcome.in_edition({name: others.get(name, "") for name in exercises}), exercises
 
 
 def results(outcome: Outcome, exercises: dict[str, Exercise]) -> dict[str, Any]:
     """Gradescope rejects results with no score, so what needs review has one that is called provisional."""
     tests = [_test(exercises[name], graded) for name, graded in outcome.exercises.items()]
     doubts = [
-        f"{exercises[name].title}: {g.doubt}" for name, g in outcome.exercises.items() if g.score is None
+        f"{exercises[name].title}: {'' if exercises[name].is_private else g.doubt}"
+        for name, g in outcome.exercises.items()
+        if g.score is None
     ]
     output = [f"Marked {outcome.file}.", *outcome.notes]
     if doubts or not tests:
@@ -67,7 +73,7 @@ def _test(exercise: Exercise, graded: Graded) -> dict[str, Any]:
         "status": "passed" if graded.score == exercise.points else "failed",
         "output": output,
         "output_format": "text",
-        "visibility": "visible",
+        "visibility": "after_published" if exercise.is_private else "visible",
     }
 
 

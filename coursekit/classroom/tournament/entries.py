@@ -28,6 +28,7 @@ class Entrant:
     files: dict[Path, bytes] = field(default_factory=dict)  # and their content, once it is packed
     fingerprint: str = ""
     home: Path = Path()  # the folder of its code, within `folder`
+    id: str = ""  # in the learning platform
 
     def packed(self) -> "Entrant":
         """Ready to play on any machine."""
@@ -86,4 +87,5 @@ def admit(submission: Submission, contest: Contest, folder: Path) -> Entrant:
     )
     fingerprint = hashlib.sha256(ascii((filled, content)).encode()).hexdigest()
     name = submission.student.replace("★", "*")  # so that nobody passes for one of ours
-    return Entrant(name, "", filled, cells, folder, {}, fingerprint, version.path.parent.relative_to(folder))
+    home = version.path.parent.relative_to(folder)
+    return Entrant(name, "", filled, cells, folder, {}, fingerprint, home, submission.id)

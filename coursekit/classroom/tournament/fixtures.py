@@ -11,8 +11,8 @@ from typing import Any
 from coursekit import games
 from coursekit.classroom.tournament.entries import LESSON_NAME, Entrant
 from coursekit.core import own_games
+from coursekit.core.manifest import bundled_root
 from coursekit.core.spec import Contest
-from coursekit.course.folder import bundled_root
 from coursekit.grading.bundles import Bundle, bundled, laid_out, with_game
 from coursekit.grading.cells import Cell
 from coursekit.grading.doubts import explain

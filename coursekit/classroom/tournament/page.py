@@ -26,7 +26,7 @@ def results_page(
         entrants=entrants,
         standings=standings,
         leaders=featured(entrants, standings),
-        places={row.who: place for place, row in enumerate(standings, start=1)},
+        places=places_among_students(entrants, {row.who: row.rating for row in standings}),
         games=sum(row.games for row in standings) // len(contest.roles),
         meetings=meetings,
         replays=replays,
@@ -36,8 +36,16 @@ def results_page(
 
 
 def featured(entrants: Sequence[Entrant], standings: Sequence[Standing]) -> list[Standing]:
-    """The leaders, and the yardsticks wherever they came."""
-    return [row for place, row in enumerate(standings) if place < PODIUM or entrants[row.who].yardstick]
+    """The leading students, and then the yardsticks."""
+    students = [row for row in standings if not entrants[row.who].yardstick]
+    return students[:PODIUM] + [row for row in standings if entrants[row.who].yardstick]
+
+
+def places_among_students(entrants: Sequence[Entrant], scores: Mapping[int, float]) -> dict[int, int]:
+    """Equal scores share a place, and a yardstick takes none."""
+    students = {who: score for who, score in scores.items() if not entrants[who].yardstick}
+    ranked = sorted(students.values(), reverse=True)
+    return {who: ranked.index(score) + 1 for who, score in students.items()}
 
 
 def _scale(rows: Sequence[Standing]) -> tuple[float, float]:

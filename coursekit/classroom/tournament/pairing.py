@@ -2,14 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import combinations
 from random import Random
 
 Pair = tuple[int, int]
 
 
-def everyone(count: int) -> list[Pair]:
-    return list(combinations(range(count), 2))
+def round_robin(count: int) -> list[list[Pair]]:
+    """Rounds in which everyone meets everyone, by the circle method. In an odd field, one sits each out."""
+    circle = list(range(count + count % 2))
+    rounds = []
+    for _ in range(len(circle) - 1):
+        facing = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
+        rounds.append([(min(pair), max(pair)) for pair in facing if count not in pair])
+        circle.insert(1, circle.pop())
+    return rounds
 
 
 def swiss_round(form: Sequence[float], met: Collection[tuple[int, ...]], rng: Random) -> list[Pair]:

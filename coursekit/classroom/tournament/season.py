@@ -18,9 +18,11 @@ from coursekit.classroom.seed import private_seed
 from coursekit.classroom.sheets import write_table
 from coursekit.classroom.students import gather
 from coursekit.classroom.tournament import page, pairing, ratings
+from coursekit.classroom.tournament.aliases import disguised, remembered_aliases
 from coursekit.classroom.tournament.entries import LESSON_NAME, Entrant, admit, yardsticks
 from coursekit.classroom.tournament.fixtures import lessons_for, play_fixture
 from coursekit.classroom.tournament.ratings import Standing
+from coursekit.classroom.tournament.reveal import reveal_page
 from coursekit.core import manifest, own_games, parallel
 from coursekit.core.chance import derive_seed
 from coursekit.core.errors import InputError
@@ -61,6 +63,8 @@ def hold_tournament(
     rounds: int = ROUNDS,
     work: int | None = None,
     lines: int | None = None,
+    aliases: str | Path | None = None,
+    anonymous: bool | None = None,
     seed: int | None = None,
     trust: bool = False,
     jobs: int = -1,
@@ -85,6 +89,9 @@ def hold_tournament(
         hidden = (source, out, *([Path(maps).resolve()] if maps else []), *([course.root] if course else []))
         isolation = Isolation("none" if trust else "sandbox", hidden)
         secret = private_seed(out, f"the {contest.game} tournament", seed)
+        shown = disguised(
+            entrants, remembered_aliases(out, Path(aliases) if aliases else None, anonymous), secret
+        )
         lessons = lessons_for(contest.game)
         season = Season(contest, entrants, lessons, secret, out / "private" / "games", isolation, jobs)
         try:
@@ -92,7 +99,15 @@ def hold_tournament(
         except CannotStart as error:
             raise InputError(f"A sandbox would not start ({error}). Run this again to resume.") from error
     standings = ratings.standings(contest, len(entrants), season.results)
-    _write_results(season, standings, refused, out)
+    ids = {submission.student: submission.id for submission in handed_in}
+    _write_tables(
+        season,
+        standings,
+        shown,
+        [(name, "not entered", "", why, ids[name]) for name, why in refused.items()],
+        out,
+    )
+    _write_pages(season, standings, shown, out)
     return Report(entrants, standings, refused, len(season.results), season.played)
 
 
@@ -155,6 +170,7 @@ class Season:
     isolation: Isolation
     jobs: int
     results: dict[Fixture, list[Played]] = field(default_factory=dict)  # without their actions
+    rounds: list[list[pairing.Pair]] = field(default_factory=list)
     played: int = 0
 
     def run(self, rounds: int) -> None:
@@ -162,13 +178,15 @@ class Season:
         if self.contest.points:
             self._play([(who,) for who in range(count)], "Levels")
         elif count - 1 <= rounds:
-            self._play(pairing.everyone(count), "Pairings")
+            self.rounds = pairing.round_robin(count)
+            self._play(sorted(pair for pairs in self.rounds for pair in pairs), "Pairings")
         else:
             for number in range(rounds):
                 form = ratings.shares(count, ratings.all_bouts(self.contest, self.results))
                 pairs = pairing.swiss_round(
                     form, self.results, Random(derive_seed(self.seed, "round", number))
                 )
+                self.rounds.append(pairs)
                 self._play(pairs, f"Round {number + 1} of {rounds}")
 
     def _play(self, fixtures: Sequence[Fixture], title: str) -> None:
@@ -204,29 +222,41 @@ class Season:
         return self.folder / f"{digest[:24]}.json"
 
 
-def _write_results(season: Season, standings: list[Standing], refused: dict[str, str], out: Path) -> None:
-    contest, entrants = season.contest, season.entrants
-    rows = (
-        (place, entrants[row.who].name, row.rating, row.margin, row.games, round(row.won, 3), row.forfeits)
-        for place, row in enumerate(standings, start=1)
-    )
-    write_table(
-        out / "standings.csv", [("place", "name", "rating", "margin", "games", "won", "forfeits"), *rows]
-    )
-    problems = [(student, "not entered", "", why) for student, why in refused.items()]
+def _write_tables(
+    season: Season,
+    standings: list[Standing],
+    shown: list[Entrant],
+    problems: list[tuple[str, ...]],
+    out: Path,
+) -> None:
+    """These are the instructor's, so they have the real names."""
+    entrants, rows = season.entrants, []
+    for place, row in enumerate(standings, start=1):
+        entrant, figures = (
+            entrants[row.who],
+            (row.rating, row.margin, row.games, round(row.won, 3), row.forfeits),
+        )
+        rows.append((place, entrant.name, *figures, entrant.id, shown[row.who].name))
+    header = "place", "name", "rating", "margin", "games", "won", "forfeits", "id", "alias"
+    write_table(out / "standings.csv", [header, *rows])
     for fixture, played in sorted(season.results.items()):
         for game in played:
             if game.forfeit is not None:
                 names = [entrants[fixture[who]].name for who in game.seats]
-                problems.append((names.pop(game.forfeit), game.kind, "".join(names), game.reason))
-    write_table(out / "problems.csv", [("name", "problem", "against", "detail"), *sorted(problems)])
-    leaders = [row.who for row in page.featured(entrants, standings)]
-    meetings = ratings.head_to_head(contest, len(entrants), season.results, leaders)
-    replays = list(islice(_replays(season, standings), REPLAYS))
-    write_text(out / "tournament.html", page.results_page(contest, entrants, standings, meetings, replays))
+                problems.append((names.pop(game.forfeit), game.kind, "".join(names), game.reason, ""))
+    write_table(out / "problems.csv", [("name", "problem", "against", "detail", "id"), *sorted(problems)])
 
 
-def _replays(season: Season, standings: Sequence[Standing]) -> Iterator[Replay]:
+def _write_pages(season: Season, standings: list[Standing], shown: list[Entrant], out: Path) -> None:
+    contest, results = season.contest, season.results
+    leaders = [row.who for row in page.featured(shown, standings)]
+    meetings = ratings.head_to_head(contest, len(shown), results, leaders)
+    replays = list(islice(_replays(season, standings, shown), REPLAYS))
+    write_text(out / "tournament.html", page.results_page(contest, shown, standings, meetings, replays))
+    write_text(out / "reveal.html", reveal_page(contest, shown, standings, results, season.rounds))
+
+
+def _replays(season: Season, standings: Sequence[Standing], shown: Sequence[Entrant]) -> Iterator[Replay]:
     """A game from each of the best fixtures, with those between students first."""
     places = {row.who: place for place, row in enumerate(standings)}
     ours = {
@@ -240,7 +270,7 @@ def _replays(season: Season, standings: Sequence[Standing]) -> Iterator[Replay]:
             states = list(record.states(game))
             stride = 1 + len(states) // MAX_FRAMES
             scenes = [game.scene(state) for state in (*states[:-1:stride], states[-1])]
-            names = [season.entrants[fixture[who]].name for who in played.seats]
+            names = [shown[fixture[who]].name for who in played.seats]
             seated = (f"{name} as {seat}" for name, seat in zip(names, game.players, strict=True))
             title = " against ".join(seated) if len(names) > 1 else names[0]
             yield Replay(scenes, title, per_second=game.ticks_per_second / stride, poster=len(scenes) // 2)

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -20,7 +21,7 @@ def bouts_between(pairs, truth, rng, games=4):
 
 
 def test_ratings_agree_with_the_lessons_plain_fit():
-    fought = bouts_between(pairing.everyone(4), [1300, 1450, 1550, 1700], Random(0), games=60)
+    fought = bouts_between(list(combinations(range(4), 2)), [1300, 1450, 1550, 1700], Random(0), games=60)
     plain = bradley_terry(4, [(a, b) if share else (b, a) for a, b, share in fought])
     assert ratings.bradley_terry(4, fought)[0] == pytest.approx(plain, abs=6)
 
@@ -60,7 +61,10 @@ def test_a_pacman_game_counts_together_with_its_return(first, second, share):
 
 def test_the_same_games_give_the_same_bits_and_the_global_generators_are_left_alone():
     rng, fits = Random(0), []
-    fought = [*bouts_between(pairing.everyone(5), [1000, 1300, 1500, 1700, 2200], rng), (0, 1, 0.5)]
+    fought = [
+        *bouts_between(list(combinations(range(5), 2)), [1000, 1300, 1500, 1700, 2200], rng),
+        (0, 1, 0.5),
+    ]
     for seed in range(4):
         np.random.seed(seed)
         before = random.getstate()
@@ -73,3 +77,10 @@ def test_the_same_games_give_the_same_bits_and_the_global_generators_are_left_al
 def test_a_mean_does_not_depend_on_the_order_of_the_levels():
     table = np.random.default_rng(0).random((20, 7))
     assert ratings.mean_scores(table) == ratings.mean_scores(table[:, ::-1])
+
+
+@pytest.mark.parametrize("count", range(2, 12))
+def test_a_round_robin_has_every_pair_once_and_nobody_twice_in_a_round(count):
+    rounds = pairing.round_robin(count)
+    assert sorted(pair for pairs in rounds for pair in pairs) == list(combinations(range(count), 2))
+    assert all(len({who for pair in pairs for who in pair}) == 2 * (count // 2) for pairs in rounds)

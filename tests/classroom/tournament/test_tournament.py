@@ -310,3 +310,19 @@ def test_outside_programs_enter_in_any_language(hold, trust):
     assert "exit code 4" in reasons["crash", "crash"] and "oops" in reasons["crash", "crash"]
     assert "Cannot start ./bot" in reasons["absent", "crash"]
     assert not [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == ["sleep", "98.76"]]
+
+
+def test_aliases_keep_real_names_off_the_pages_until_they_are_turned_off(hold, tmp_path):
+    def pages():
+        return "".join(page.read_text(encoding="utf-8") for page in sorted((tmp_path / "out").glob("*.html")))
+
+    files = dict.fromkeys(("lovelaceada_11_1_a.py", "okaforben_12_2_a.py", "nakamuracy_13_3_a.py"), SHOOTER)
+    put(tmp_path, {"aliases.csv": 'Student;Alias\n"Lovelace, Ada";<Countess>\n12;★ champion'})
+    hold("football", files, aliases=tmp_path / "aliases.csv")
+    hold("football", {})
+    assert hold.report.played == 0 and not any(name in pages() for name in ("lovelace", "okafor", "nakamura"))
+    assert all(name in pages() for name in ("&lt;Countess&gt;", "* champion", "Entry ", "After round 3 of 3"))
+    rows = {row[1]: row[-1] for row in table(tmp_path / "out" / "standings.csv")}
+    assert rows["lovelaceada"] == "<Countess>"
+    hold("football", {}, anonymous=False)
+    assert "nakamuracy" in pages()

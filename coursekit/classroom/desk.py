@@ -1,0 +1,145 @@
+"""What waits for a marker in one results folder, question by question, and what they decide."""
+
+import hashlib
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from coursekit.classroom.decisions import WHOLE, Decision, withdraw
+from coursekit.classroom.grades import HOW_LATE
+from coursekit.classroom.intake import Item
+from coursekit.classroom.lines import Line
+from coursekit.classroom.marker import Graded
+from coursekit.classroom.results import Results, basis
+from coursekit.classroom.seed import load_seed
+from coursekit.core.errors import InputError
+
+SHORTEST_NAME, MAX_COMMENT = 3, 2000
+
+
+@dataclass(frozen=True)
+class Case:
+    """One student's answer to one question."""
+
+    key: str  # stands for the student, and tells nothing of them
+    line: Line
+    exercise: str
+    basis: str
+    doubts: list[str]
+
+    @property
+    def student(self) -> str:
+        return self.line.submission.student
+
+    @property
+    def asks_how_late(self) -> bool:
+        return HOW_LATE in self.doubts
+
+    def masked(self, text: str) -> str:
+        """Without the student's name and id, as far as they are written as the class list has them."""
+        line, person = self.line, self.line.person
+        whole = {
+            line.student,
+            self.student,
+            line.submission.id,
+            *((person.name, *person.logins) if person else ()),
+        }
+        words = {part for name in whole for part in (name, *re.findall(r"[^\W_]+", name.partition("@")[0]))}
+        names = sorted((word for word in words if len(word) >= SHORTEST_NAME), key=len, reverse=True)
+        pattern = rf"(?<![^\W_])({'|'.join(map(re.escape, names))})(?![^\W_])"
+        return re.sub(pattern, "▮▮▮", text, flags=re.IGNORECASE) if names else text
+
+    def masked_markup(self, markup: str) -> str:
+        """Only between the tags, whose pictures must stay whole."""
+        return re.sub(r"(?<=>)[^<]+", lambda text: html.escape(self.masked(html.unescape(text[0]))), markup)
+
+
+class Desk:
+    def __init__(self, out: Path) -> None:
+        self.out, self.results = out, Results(out)
+        self.intake, self.decisions = self.results.intake, self.results.decisions
+        self.queues: dict[str, dict[str, Case]] = {name: {} for name in (*self.intake.items, WHOLE)}
+        self.seed = load_seed(out / "private" / "seed.json")["seed"]
+        for case in sorted(
+            (c for line in self.results.lines for c in self._cases(line)), key=lambda c: c.key
+        ):
+            self.queues[case.exercise].setdefault(case.key, case)  # a team's work is marked once
+        self.queues = {name: cases for name, cases in self.queues.items() if cases}
+
+    def _cases(self, line: Line) -> Iterator[Case]:
+        """Those that are decided are here too, so that a marker can look again."""
+        grade, outcome = self.results.grade(line, is_decided=False)
+        student = line.submission.student
+        doubts = {name: [why] for name, why in grade.waiting.items()} | {WHOLE: grade.questions}
+        for name in self.queues if not grade.excused else ():
+            about, decision = (
+                basis(line.submission, outcome, name, self.intake),
+                self.decisions.get((student, name)),
+            )
+            if doubts.get(name) or (decision and decision.basis == about):
+                key = hashlib.sha256(ascii((self.seed, student, name)).encode()).hexdigest()[:16]
+                yield Case(key, line, name, about, doubts.get(name, []))
+
+    def item(self, exercise: str) -> Item:
+        return self.intake.items.get(exercise) or Item("Whole submissions", self.intake.max_score)
+
+    def answer(self, case: Case) -> Graded | None:
+        has_work = case.exercise != WHOLE and case.line.submission.uploads
+        return self.results.outcome(case.student).exercises.get(case.exercise) if has_work else None
+
+    def decision(self, case: Case) -> Decision | None:
+        found = self.decisions.get((case.student, case.exercise))
+        return found if found and found.basis == case.basis else None
+
+    def waiting(self, exercise: str) -> list[Case]:
+        return [case for case in self.queues[exercise].values() if not self.decision(case)]
+
+    def after(self, case: Case) -> Case | None:
+        """The next that waits in this question."""
+        waiting = self.waiting(case.exercise)
+        return next((other for other in waiting if other.key > case.key), next(iter(waiting), None))
+
+    def comments(self, exercise: str) -> list[str]:
+        """Those that have been made on this question, the commonest first."""
+        made = Counter(text for d in self.decisions.values() if d.exercise == exercise for text in d.comments)
+        return sorted(made, key=lambda text: (-made[text], text))
+
+    def decide(
+        self,
+        case: Case,
+        score: float | None,
+        ticks: Sequence[str] = (),
+        comments: Sequence[str] = (),
+        ids: Sequence[str] = (),
+        days_late: float | None = None,
+    ) -> None:
+        """A written answer earns the lines that are ticked, unless it is given a score."""
+        item = self.item(case.exercise)
+        rubric = item.question.rubric if item.question else {}
+        ticks = [line for line in rubric if line in ticks]
+        score = round(sum(map(rubric.__getitem__, ticks)), 2) if score is None and rubric else score
+        if score is None and (case.exercise != WHOLE or not self._has_marks(case)) and not ids:
+            raise InputError("Give a score.")
+        if score is not None and not 0 <= score <= item.points:
+            raise InputError(f"The score must be from 0 to {item.points:g}.")
+        if case.asks_how_late and score is None and days_late is None:
+            raise InputError("Give the number of days late, or 0.")
+        if any(len(text) > MAX_COMMENT for text in comments):
+            raise InputError(f"A comment may have {MAX_COMMENT:,} characters.")
+        enrolled = {person.id for person in self.results.book.roster} if self.results.book else set()
+        if strangers := set(ids) - enrolled:
+            raise InputError(f"Nobody in the gradebook has the id {min(strangers):.40}.")
+        said = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in comments))))
+        decision = Decision(case.student, case.exercise, case.basis, score, ticks, said, list(ids), days_late)
+        decision.save(self.out)
+        self.decisions[case.student, case.exercise] = decision
+
+    def withdraw(self, case: Case) -> None:
+        withdraw(self.out, case.student, case.exercise)
+        self.decisions.pop((case.student, case.exercise), None)
+
+    def _has_marks(self, case: Case) -> bool:
+        return not case.line.submission.uploads or bool(self.results.outcome(case.student).exercises)

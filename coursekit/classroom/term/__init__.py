@@ -1,0 +1,1 @@
+"""A whole term: every lesson and tournament, added up for each student."""

@@ -1,0 +1,95 @@
+"""The marks of one lesson, tournament or exam, in per cent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from coursekit.classroom.names import folded
+from coursekit.classroom.results import bring_up_to_date
+from coursekit.classroom.seed import load_seed
+from coursekit.classroom.sheets import Sheet, number
+from coursekit.core.errors import InputError
+
+SETTLED, MISSING, EXCUSED, UNSETTLED = "settled", "missing", "excused", "needs_review"
+STATES = {"graded": SETTLED, "overridden": SETTLED, MISSING: MISSING, EXCUSED: EXCUSED}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    name: str
+    id: str = ""
+    login: str = ""
+    state: str = MISSING
+    percent: float = 0
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    entries: list[Entry]
+    is_lesson: bool = False  # only these are dropped
+    number: str = ""
+
+
+def read_source(path: Path, last_place: float) -> Source:
+    if (path / "standings.csv").is_file():
+        return Source(path.resolve().name, list(_tournament(path, last_place)))
+    if path.is_file():
+        return Source(
+            path.resolve().parent.name if _is_ours(path) else path.stem, list(_marks(path)), _is_ours(path)
+        )
+    if not (path / "grades.csv").is_file():
+        raise InputError(
+            f"{path}: this is not a CSV file, or a folder that `grade` or `tournament` has written."
+        )
+    bring_up_to_date(path)
+    lesson = load_seed(seed)["lesson"] if (seed := path / "private" / "seed.json").exists() else ""
+    return Source(path.resolve().name, list(_marks(path / "grades.csv")), True, lesson)
+
+
+def _is_ours(path: Path) -> bool:
+    return path.name == "grades.csv"
+
+
+def _marks(path: Path) -> Iterator[Entry]:
+    wanted = "student", "score", "max_score"
+    sheet = Sheet.read(path, lambda row, _: set(wanted) <= set(row), f"the columns {', '.join(wanted)}")
+    for row in sheet.body():
+        name, score, most = (
+            sheet.text(row, "student"),
+            sheet.under(row, "score"),
+            number(sheet.under(row, "max_score")),
+        )
+        status = folded(sheet.under(row, "status") or ("graded" if number(score) is not None else score))
+        state, earned = STATES.get(status, UNSETTLED), number(score)
+        is_mark = earned is not None and most and 0 <= earned <= most
+        if not name or (score and folded(score) not in STATES and not is_mark):
+            raise InputError(
+                f"{path}, line {row + 1}: expected a student, and a score from 0 to their max_score."
+            )
+        if state == SETTLED and not is_mark:
+            state = UNSETTLED
+        percent = 100 * (earned or 0) / (most or 1) * (state == SETTLED)
+        yield Entry(name, sheet.text(row, "id"), sheet.text(row, "login"), state, percent)
+
+
+def _tournament(folder: Path, last_place: float) -> Iterator[Entry]:
+    """From 100 for the first student down to `last_place`, in even steps. Equal ratings share the higher."""
+    sheet = Sheet.read(folder / "standings.csv", lambda row, _: {"name", "rating"} <= set(row), "standings")
+    rows = [row for row in sheet.body() if not sheet.under(row, "name").startswith("★")]
+    ratings = {row: rating for row in rows if (rating := number(sheet.under(row, "rating"))) is not None}
+    ranked = sorted(ratings.values(), reverse=True)
+    for row in rows:
+        above = ranked.index(ratings[row]) if row in ratings else 0
+        percent = 100 - (100 - last_place) * above / max(1, len(ranked) - 1)
+        yield Entry(
+            sheet.text(row, "name"),
+            sheet.text(row, "id"),
+            "",
+            SETTLED if row in ratings else UNSETTLED,
+            percent,
+        )
+    if (file := folder / "problems.csv").is_file():
+        sheet = Sheet.read(file, lambda row, _: {"name", "problem"} <= set(row), "problems")
+        refused = (row for row in sheet.body() if folded(sheet.under(row, "problem")) == "not entered")
+        yield from (Entry(sheet.text(row, "name"), sheet.text(row, "id"), state=UNSETTLED) for row in refused)
