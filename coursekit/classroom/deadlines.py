@@ -57,7 +57,7 @@ def read_days(text: str) -> float | None:
 def read_moment(text: str) -> datetime:
     """Only with the year first, since 01/02 is two dates. A day with no time lasts until its end."""
     try:
-        moment = datetime.fromisoformat(text.strip() + " 23:59" * (":" not in text))
+        moment = datetime.fromisoformat(text.strip().replace("/", "-") + " 23:59" * (":" not in text))
         return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
     except (ValueError, OverflowError, OSError) as error:
         raise InputError(

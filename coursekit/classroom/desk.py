@@ -35,6 +35,11 @@ class Case:
         return self.line.submission.student
 
     @property
+    def place(self) -> tuple[str, str]:
+        """Of its decision."""
+        return self.line.submission.key, self.exercise
+
+    @property
     def asks_how_late(self) -> bool:
         return HOW_LATE in self.doubts
 
@@ -72,7 +77,7 @@ class Desk:
     def _cases(self, line: Line) -> Iterator[Case]:
         """Those that are decided are here too, so that a marker can look again."""
         grade, outcome = self.results.grade(line, is_decided=False)
-        student = line.submission.student
+        student = line.submission.key
         doubts = {name: [why] for name, why in grade.waiting.items()} | {WHOLE: grade.questions}
         for name in self.queues if not grade.excused else ():
             about, decision = (
@@ -91,8 +96,13 @@ class Desk:
         return self.results.outcome(case.student).exercises.get(case.exercise) if has_work else None
 
     def decision(self, case: Case) -> Decision | None:
-        found = self.decisions.get((case.student, case.exercise))
-        return found if found and found.basis == case.basis else None
+        found = self.decisions.get(case.place)
+        is_about_it = found and found.basis == case.basis
+        return (
+            found
+            if found and is_about_it and (found.score is not None or {*case.doubts} <= {*found.doubts})
+            else None
+        )
 
     def waiting(self, exercise: str) -> list[Case]:
         return [case for case in self.queues[exercise].values() if not self.decision(case)]
@@ -133,13 +143,13 @@ class Desk:
         if strangers := set(ids) - enrolled:
             raise InputError(f"Nobody in the gradebook has the id {min(strangers):.40}.")
         said = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in comments))))
-        decision = Decision(case.student, case.exercise, case.basis, score, ticks, said, list(ids), days_late)
+        decision = Decision(*case.place, case.basis, score, ticks, said, list(ids), days_late, case.doubts)
         decision.save(self.out)
-        self.decisions[case.student, case.exercise] = decision
+        self.decisions[case.place] = decision
 
     def withdraw(self, case: Case) -> None:
-        withdraw(self.out, case.student, case.exercise)
-        self.decisions.pop((case.student, case.exercise), None)
+        withdraw(self.out, *case.place)
+        self.decisions.pop(case.place, None)
 
     def _has_marks(self, case: Case) -> bool:
         return not case.line.submission.uploads or bool(self.results.outcome(case.student).exercises)

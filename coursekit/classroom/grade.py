@@ -20,14 +20,14 @@ from coursekit.classroom.loose import share_out
 from coursekit.classroom.marker import Assignment, Outcome, marking, prepare
 from coursekit.classroom.overrides import Override, read_overrides
 from coursekit.classroom.remembered import remember_course, remembered_lesson
-from coursekit.classroom.results import Results, result_file
+from coursekit.classroom.results import UNFINISHED, Results, result_file
 from coursekit.classroom.seed import private_seed
 from coursekit.classroom.similar import Grams, Pair, grams_of, similar_pairs
 from coursekit.classroom.students import Submission, gather
 from coursekit.classroom.uploads import digest
 from coursekit.core import parallel
 from coursekit.core.errors import InputError
-from coursekit.core.files import write_bytes
+from coursekit.core.files import write_bytes, write_text
 from coursekit.course.folder import Course, Lesson
 from coursekit.grading.cells import Cell, read_cells, statements
 from coursekit.grading.editions import Exercises, both_editions, counterparts, earlier_edition, points_of
@@ -67,12 +67,21 @@ def grade_class(
 ) -> Report:
     """Mark a folder or a zip of submissions, and write the results to the folder `out`.
 
-    A `course`, a deadline or a `release` that is not given is as in the last run on `out`.
+    A `course`, `gradebook`, `column`, deadline or `release` that is not given is as in the last run on `out`.
     """
     source, out = Path(submissions).resolve(), Path(out).resolve()
     chosen = course.lesson(lesson) if course else remembered_lesson(out, lesson)
     paper, last = chosen.paper, Intake.load(out) if (out / FILE).exists() else Intake([], {}, [])
     deadline = _deadline(last.deadline, due, late_penalty, max_penalty)
+    if not paper.private_file and any(item.is_private for item in last.items.values()):
+        raise InputError(
+            f"{out}: these results were marked with private/{chosen.name}.py, which {chosen.root} now lacks. "
+            "Put it back, or to do without it, let it say EXERCISES = []."
+        )
+    gradebook, column = (
+        gradebook or (out / EXPORT if (out / EXPORT).exists() else None),
+        column or last.column,
+    )
     every = points_of(both_editions(paper.everything))
     found, strays = gather(source, out, chosen.name)
     handed_in, strays = share_out(found, strays, every)
@@ -89,6 +98,7 @@ def grade_class(
         out / "overrides.csv", names, every, is_open=not book
     )  # so a fault shows early
     ledger = _open_ledger(out, overrides)
+    write_text(out / UNFINISHED, "Run `coursekit grade` again.\n")
     marked = _mark_all(assignment, handed_in, out, jobs)
     stop_servers()
 
@@ -102,6 +112,7 @@ def grade_class(
     if gradebook:
         write_bytes(out / EXPORT, Path(gradebook).read_bytes())
     intake.save(out)
+    (out / UNFINISHED).unlink()
     made = Results(out, intake, ledger).publish()
     title, out_of = (made.book.title, made.book.out_of) if made.book else (None, None)
     is_held_back = bool(paper.private) and not intake.is_released

@@ -17,6 +17,7 @@ from coursekit.classroom.overrides import Override
 from coursekit.classroom.sheets import write_table
 from coursekit.grading.exercise import DIGITS
 
+UNLISTED = "Only overrides.csv has this name."
 HOW_LATE = (
     "Nothing here says how late it was, if at all. Give the days in `coursekit review`, or as days_late."
 )
@@ -44,6 +45,7 @@ class Grade:
     penalty: float = 0  # in points
     most: float = math.inf
     login: str = ""
+    enrolled_as: str = ""
 
     @property
     def doubts(self) -> list[str]:
@@ -71,7 +73,8 @@ class Grade:
 
     def question(self, doubt: str) -> None:
         """Hold the mark back for review, unless the instructor has set the total or let the marks stand."""
-        (self.questions if self.total is None and WHOLE not in self.decisions else self.notes).append(doubt)
+        is_accepted = WHOLE in self.decisions and doubt in self.decisions[WHOLE].doubts
+        (self.questions if self.total is None and not is_accepted else self.notes).append(doubt)
 
 
 def slug(student: str) -> str:
@@ -138,10 +141,12 @@ def _enrol(grade: Grade, line: Line) -> None:
     """Add what the roster knows."""
     if line.doubt and grade.submitted:
         grade.question(line.doubt)
+    if line.is_unlisted:
+        grade.notes.append(UNLISTED)
     if line.student != line.submission.student:
         grade.notes.append(f"Handed in by {line.submission.student}.")
     if person := line.person:
-        grade.id, grade.late = person.id, grade.late or person.late
+        grade.id, grade.enrolled_as, grade.late = person.id, person.name, grade.late or person.late
         grade.login, grade.excused = next(filter(None, person.logins), ""), grade.excused or person.excused
         if person.locked:
             grade.notes.append("Excused or locked in the gradebook, which is left as it was.")
@@ -157,6 +162,8 @@ def _days_late(line: Line, override: Override, decision: Decision | None, deadli
             return given
     extension = override.extension or (person.extension if person else "")
     due, handed_in = deadline.extended(extension), (person.submitted if person else "") or work.saved
+    if line.is_newer_than_its_time and (due or deadline.penalty):
+        return None
     if due and handed_in:
         return days_after(due, datetime.fromisoformat(handed_in))
     if work.late or (person and person.late):
@@ -169,7 +176,7 @@ def _penalise(grade: Grade, days: float | None, deadline: Deadline) -> None:
     if not grade.submitted:
         return
     if days is None:
-        if deadline.cost(1) and grade.total is None and WHOLE not in grade.decisions:
+        if deadline.cost(1) and grade.total is None:
             grade.questions.append(HOW_LATE)
         return
     grade.late = days > 0
@@ -202,8 +209,8 @@ def write_grades(path: Path, grades: Sequence[Grade], intake: Intake) -> None:
                 *map(grade.scores.get, intake.items),
             ),
             *(grade.id, "late" * grade.late, grade.file, f"feedback/{grade.slug}.html" * grade.submitted),
-            *(" ".join(grade.doubts + grade.notes), grade.penalty or None, grade.login),
+            *(" ".join(grade.doubts + grade.notes), grade.penalty or None, grade.login, grade.enrolled_as),
         ]
         for grade in grades
     ]
-    write_table(path, [[*header, "penalty", "login"], *rows])
+    write_table(path, [[*header, "penalty", "login", "enrolled_as"], *rows])

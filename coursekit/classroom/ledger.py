@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from coursekit.classroom.lines import Line
 from coursekit.classroom.marker import Outcome
@@ -23,13 +24,20 @@ class Ledger:
     def __init__(self, path: Path, overrides: Mapping[str, Override], results: Mapping[str, Path]) -> None:
         """Open it before marking: where there is no ledger yet, the last run's `results` stand in for one."""
         self.path, self.overrides = path, overrides
-        stored = load_versioned(path, "ledger", VERSION, shown=dict, meant_for=dict) if path.exists() else {}
+        types: dict[str, Any] = {"shown": dict, "meant_for": dict} | dict.fromkeys(
+            ("out_of", "dated"), dict | None
+        )
+        stored = load_versioned(path, "ledger", VERSION, **types) if path.exists() else {}
         self.shown: dict[str, str] = stored.get("shown", {})  # by student, a digest of their files
         self.meant_for: dict[str, str] = stored.get("meant_for", {})  # the same, by decision
+        self.out_of: dict[str, float] = stored.get("out_of") or {}  # by decision, the points at that time
+        self.dated: dict[str, str] = (
+            stored.get("dated") or {}
+        )  # by a worksheet's time, the work that it was for
         self.showing: dict[str, str] = {}
         self.traces = {} if stored else _traces(results)
 
-    def review(self, line: Line, outcome: Outcome) -> tuple[Override, list[str]]:
+    def review(self, line: Line, outcome: Outcome, points: Mapping[str, float]) -> tuple[Override, list[str]]:
         """The overrides that hold for this work, and a doubt for each score that does not."""
         shared = {
             name: _about_the_work(self.overrides[name]) for name in line.shares if name in self.overrides
@@ -43,18 +51,28 @@ class Ledger:
         for exercise, name in strongest.items():
             changed = name in self.traces and self.traces[name].differs(uploads, outcome)
             shown, score = self.shown.get(name, "" if changed else now), self.overrides[name].scores[exercise]
-            if self.meant_for.setdefault(self._decision(name, exercise), shown) == now:
-                scores[exercise] = score
+            decision = self._decision(name, exercise)
+            if self.meant_for.setdefault(decision, shown) != now:
+                doubts.append(_doubt("submission has", name, exercise, score))
+            elif self.out_of.setdefault(decision, points[exercise]) != points[exercise]:
+                doubts.append(_doubt("points have", name, exercise, score))
             else:
-                doubts.append(_doubt(name, exercise, score))
+                scores[exercise] = score
         return replace(merged(overrides.values()), scores=scores), doubts
+
+    def believes_time(self, line: Line) -> bool:
+        """Not if the worksheet gave that very time for other work, since then it is older than this."""
+        person, work = line.author or line.person, line.submission
+        if not (person and person.submitted and work.uploads):
+            return True
+        return self.dated.setdefault(f"{person.id} {person.submitted}", work.digest) == work.digest
 
     def save(self) -> None:
         made = {self._decision(name, e) for name, override in self.overrides.items() for e in override.scores}
-        meant_for = {decision: work for decision, work in self.meant_for.items() if decision in made}
-        save_versioned(
-            self.path, "ledger", VERSION, {"shown": self.shown | self.showing, "meant_for": meant_for}
-        )
+        fields: dict[str, Any] = {"shown": self.shown | self.showing, "dated": self.dated}
+        for name, table in ("meant_for", self.meant_for), ("out_of", self.out_of):
+            fields[name] = {decision: value for decision, value in table.items() if decision in made}
+        save_versioned(self.path, "ledger", VERSION, fields)
 
     def _decision(self, name: str, exercise: str) -> str:
         override = self.overrides[name]
@@ -68,9 +86,9 @@ def _about_the_work(override: Override) -> Override:
     return replace(override, notes=[], excused=set(), added=added)
 
 
-def _doubt(name: str, exercise: str, score: float) -> str:
+def _doubt(what: str, name: str, exercise: str, score: float) -> str:
     return (
-        f"The submission has changed since {exercise or 'the total'} was set to {score:g} for {name} in "
+        f"The {what} changed since {exercise or 'the total'} was set to {score:g} for {name} in "
         "overrides.csv. To keep that score, write a new note on its line. Or change it, or delete the line."
     )
 

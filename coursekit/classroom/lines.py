@@ -20,6 +20,8 @@ class Line:
     partners: list[str] = field(default_factory=list)  # who handed in the work of each of them
     shares: list[str] = field(default_factory=list)  # the names of a partner who handed the work in
     author: Enrolled | None = None  # that partner
+    is_unlisted: bool = False  # known only from the overrides
+    is_newer_than_its_time: bool = False  # the work has changed, but the worksheet's time for it has not
 
     @property
     def is_partner(self) -> bool:
@@ -73,7 +75,8 @@ def _share(authors: Sequence[Line], partner: Line) -> None:
 def _without_roster(handed_in: Sequence[Submission], overrides: Mapping[str, Override]) -> list[Line]:
     named = {*overrides, *(partner for override in overrides.values() for partner in override.partners)}
     absent = (name for name in sorted(named - known_names(handed_in, [])) if _is_expected(name, overrides))
-    return [Line(s.student, s, names=_names_of(s)) for s in (*handed_in, *map(Submission, absent))]
+    lines = [Line(s.student, s, names=_names_of(s)) for s in handed_in]
+    return lines + [Line(name, Submission(name), names=[name], is_unlisted=True) for name in absent]
 
 
 def _is_expected(name: str, overrides: Mapping[str, Override]) -> bool:

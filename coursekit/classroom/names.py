@@ -22,6 +22,12 @@ def keys(name: str) -> set[str]:
     return {"".join(words(name)), " ".join(sorted(words(name)))} - {""}
 
 
+def spellings(name: str) -> set[str]:
+    """Its keys, and those with the family name first, as in Canvas's files: "Ana Núñez" is "nunezana"."""
+    parts = words(name)
+    return keys(name) | {"".join(parts[cut:] + parts[:cut]) for cut in range(1, len(parts))}
+
+
 def phrases(name: str) -> set[str]:
     """The keys of each few words in a row: "ana_nunez2_lab" has those of "ana nunez" among them."""
     found = set()

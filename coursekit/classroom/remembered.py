@@ -7,6 +7,7 @@ from coursekit.classroom.sheets import Sheet, number
 from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned
 from coursekit.core.manifest import MANIFEST, bundled_root
+from coursekit.course.copying import read
 from coursekit.course.folder import Course, Lesson
 from coursekit.grading.editions import earlier_edition, points_of
 
@@ -23,6 +24,7 @@ def remember_course(out: Path, lesson: Lesson) -> None:
 def remembered_lesson(out: Path, wanted: str) -> Lesson:
     """The lesson, from the course that `out` was last marked against. For a new folder, that is ours."""
     if not (out / FILE).exists():
+        require_no_other_course(wanted)
         return _ours_if_it_fits(out, wanted)
     stored = load_versioned(out / FILE, "course", VERSION, folder=str, own_exercises=bool)
     root = Path(stored["folder"] or bundled_root())
@@ -35,9 +37,26 @@ def remembered_lesson(out: Path, wanted: str) -> Lesson:
     return lesson
 
 
+def require_no_other_course(wanted: str) -> None:
+    """Refuse to use ours in a folder whose course marks this lesson otherwise. None of its code is run."""
+    here, ours = Course.around(Path.cwd()), Course(bundled_root())
+    for lesson in (lesson for lesson in here.lessons if wanted.zfill(2) in (lesson.number, lesson.name)):
+        same = next((other for other in ours.lessons if other.name == lesson.name), None)
+        has_more = lesson.scheme.names or lesson.written or lesson.own("private") or lesson.own("written")
+        if here.root != ours.root and (has_more or not same or _text(same) != _text(lesson)):
+            raise InputError(
+                f"The course in {here.root} marks lesson {lesson.number} in its own way. Say which you mean: "
+                f"--course {here.root}, or for the installed one, --course {ours.root}."
+            )
+
+
+def _text(lesson: Lesson) -> str:
+    return read(lesson.file("exercises"))
+
+
 def _has_own(lesson: Lesson) -> bool:
     """Whether its exercises are in its course's folder. Otherwise ours stand in."""
-    return (lesson.root / "exercises" / f"{lesson.name}.py").is_file()
+    return lesson.own("exercises") is not None
 
 
 def _ours_if_it_fits(out: Path, wanted: str) -> Lesson:

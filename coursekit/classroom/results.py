@@ -20,8 +20,10 @@ from coursekit.classroom.returning import FeedbackZip
 from coursekit.classroom.sheets import write_table
 from coursekit.classroom.similar import Pair
 from coursekit.classroom.students import Submission
+from coursekit.core.errors import InputError
 from coursekit.core.files import write_text
 
+UNFINISHED = Path("private", "unfinished")  # there while the stored results may be newer than the intake
 STAMP = Path("private", "published.txt")  # a digest of all that the results were last made from
 
 
@@ -47,6 +49,8 @@ def basis(work: Submission, outcome: Outcome, exercise: str, intake: Intake) -> 
 
 class Results:
     def __init__(self, out: Path, intake: Intake | None = None, ledger: Ledger | None = None) -> None:
+        if intake is None and (out / UNFINISHED).exists():
+            raise InputError(f"{out}: `grade` has not finished here. Let it finish, or run it again.")
         self.stamp = _stamp(out)  # taken first, so that a change from now on shows
         self.out, self.intake, self.decisions = out, intake or Intake.load(out), load_decisions(out)
         intake = self.intake
@@ -64,9 +68,10 @@ class Results:
 
     def _with_decided_ids(self) -> dict[str, Override]:
         overrides = dict(self.overrides)
-        for (student, exercise), decision in self.decisions.items():
-            if exercise == WHOLE and decision.ids and not (given := overrides.get(student, Override())).ids:
-                overrides[student] = replace(given, ids=decision.ids)
+        for work in self.intake.submissions:
+            decision, given = self.decisions.get((work.key, WHOLE)), overrides.get(work.student, Override())
+            if decision and decision.ids and not given.ids:
+                overrides[work.student] = replace(given, ids=decision.ids)
         return overrides
 
     def outcome(self, student: str) -> Outcome:
@@ -76,7 +81,10 @@ class Results:
     def grade(self, line: Line, is_decided: bool = True) -> tuple[Grade, Outcome]:
         """Without `is_decided`, it is as if nothing had been reviewed."""
         outcome = self.outcome(line.submission.student) if line.submission.uploads else Outcome()
-        override, outdated = self.ledger.review(line, outcome)
+        override, outdated = self.ledger.review(
+            line, outcome, self.intake.points | {WHOLE: self.intake.max_score}
+        )
+        line = replace(line, is_newer_than_its_time=not self.ledger.believes_time(line))
         decisions = dict(self._holding(line.submission, outcome)) if is_decided else {}
         grade = combine(line, outcome, override, decisions, self.intake)
         for doubt in outdated:
@@ -85,7 +93,7 @@ class Results:
 
     def _holding(self, work: Submission, outcome: Outcome) -> Iterator[tuple[str, Decision]]:
         for name in (WHOLE, *self.intake.items):
-            decision = self.decisions.get((work.student, name))
+            decision = self.decisions.get((work.key, name))
             if decision and decision.basis == basis(work, outcome, name, self.intake):
                 yield name, decision
 
@@ -145,7 +153,7 @@ def bring_up_to_date(out: Path) -> None:
 
 
 def _stamp(out: Path) -> str:
-    files = (out / FILE, out / "overrides.csv", *sorted((out / FOLDER).glob("*.json")))
+    files = (out / FILE, out / UNFINISHED, out / "overrides.csv", *sorted((out / FOLDER).glob("*.json")))
     return hashlib.sha256(b"\0".join(file.read_bytes() for file in files if file.is_file())).hexdigest()
 
 

@@ -1,10 +1,9 @@
 """The marker's page. It is plain forms, so a decision is on the disk before the next answer shows."""
 
 import secrets
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -41,13 +40,8 @@ def _publishing(out: Path) -> Iterator[None]:
 
     def follow() -> None:
         while not stop.wait(PUBLISH_SECONDS):
-            try:
+            with suppress(InputError):  # such as a table that is open in a spreadsheet. The last try says so
                 bring_up_to_date(out)
-            except InputError as error:
-                print(
-                    f"Your decisions are saved, but the results are not up to date. {error}", file=sys.stderr
-                )
-                return
 
     (thread := threading.Thread(target=follow, daemon=True)).start()
     try:

@@ -46,6 +46,11 @@ class Submission:
     saved: str = ""  # when, in ISO 8601, if the times of its files can be believed
 
     @property
+    def key(self) -> str:
+        """What stays the same if a student changes their name."""
+        return f"{self.system} {self.id}" if self.id and self.system != "quiz" else self.student
+
+    @property
     def readings(self) -> list[tuple[str, str]]:
         """Its name and id. A quiz joins the two, so "student111" may be student1 with the id 11."""
         cuts = range(len(self.id)) if self.system == "quiz" else [0]

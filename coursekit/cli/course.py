@@ -112,6 +112,19 @@ def copy(
     print(f"After you edit them, run `coursekit build --course {folder}`.")
 
 
+def site(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write it.")],
+    course: CourseFolder = None,
+    title: Annotated[str, Option(help="The name at the top of each page.")] = "coursekit",
+) -> None:
+    """Write a static web site with the lessons and the manual, and no solutions."""
+    from coursekit.course.folder import Course
+    from coursekit.course.site.publish import write_site
+
+    print("Building the site, which takes up to a minute…", file=sys.stderr)
+    print(f"Open {write_site(folder, Course(course) if course else Course.around(Path.cwd()), title)}")
+
+
 def build(
     check: Annotated[bool, Option("--check", help="Only report drift, and exit 1 if there is any.")] = False,
     solved: Annotated[Path | None, Option(metavar="DIR", help="Write solved notebooks here instead.")] = None,

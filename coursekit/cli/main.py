@@ -19,7 +19,7 @@ for command in (course.start, course.check, course.submit, games.route, games.pl
     app.command()(command)
 app.add_typer(training.app, name="train")
 TERM = teaching.handout, marking.board, teaching.grade, marking.review, teaching.tournament, marking.term
-for tool in (*TERM, teaching.gradescope, course.copy, course.build):
+for tool in (*TERM, teaching.gradescope, course.copy, course.build, course.site):
     app.command(rich_help_panel="For instructors")(tool)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from coursekit.cli.options import CourseFolder, Jobs, Json, Scheduler, print_json
+from coursekit.core.errors import InputError
 from coursekit.core.parallel import cluster
 from coursekit.games import GAMES
 
@@ -82,6 +83,8 @@ def grade(
 
 
 def _print_report(report: "Report", out: Path) -> None:
+    from coursekit.classroom.grades import UNLISTED
+
     counts = Counter(grade.status.replace("_", " ") for grade in report.grades)
     print(
         ", ".join(f"{status}: {count}" for status, count in counts.items())
@@ -92,6 +95,8 @@ def _print_report(report: "Report", out: Path) -> None:
         print(f"  {grade.student}: {' '.join(grade.doubts)}")
     if waiting:
         print(f"Settle {'all ' * (len(waiting) > MAX_LISTED)}these with `coursekit review {out}`.")
+    if unlisted := [grade.student for grade in report.grades if UNLISTED in grade.notes]:
+        print(f"Only overrides.csv has these names, so check their spelling: {', '.join(unlisted)}.")
     if report.similar:
         print(f"Pairs whose work is alike: {len(report.similar)}. No mark is changed.")
     if report.is_held_back:
@@ -188,15 +193,26 @@ def handout(
         Option(metavar="NN", help="A lesson to include. Repeat it, or leave it out for all."),
     ] = None,
     course: CourseFolder = None,
+    colab: Annotated[bool, Option("--colab", help="Make each notebook work alone on Google Colab.")] = False,
+    source: Annotated[
+        str | None,
+        Option(metavar="URL", help="The wheel or git repository that Colab installs coursekit from."),
+    ] = None,
 ) -> None:
     """Write lessons for students, with no solutions."""
     from coursekit.course.folder import Course
     from coursekit.course.handout import write_handout
 
-    changes = write_handout(folder, lesson or (), Course(course) if course else None)
+    if colab != (source is not None):
+        raise InputError(
+            "Give --colab and --source together, as in --colab --source https://example.org/you/coursekit"
+        )
+    changes = write_handout(folder, lesson or (), Course(course) if course else None, source)
     for name in changes.kept:
         print(f"Kept {name}, which has been edited.")
     print(f"Wrote {folder}. Students open it with `coursekit start {folder.resolve().name}`.")
+    if colab:
+        print(f"On Colab they need only a notebook from {folder / 'notebooks'}.")
 
 
 def gradescope(
@@ -206,8 +222,11 @@ def gradescope(
 ) -> None:
     """Write an autograder to upload to Gradescope."""
     from coursekit.classroom.gradescope.pack import write_autograder
+    from coursekit.classroom.remembered import require_no_other_course
     from coursekit.core.manifest import bundled_root
     from coursekit.course.folder import Course
 
+    if not course:
+        require_no_other_course(lesson)
     write_autograder(out, lesson, Course(course or bundled_root()))
     print(f"Wrote {out}. It holds the private seed, so keep it from students.")

@@ -7,6 +7,7 @@ from typing import Any
 
 PATIENCE_SECONDS = 1
 NOTEBOOK_COLUMNS = 80
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PROGRESS = "coursekit_progress"  # in the metadata of a bar's output, which the build leaves out
 
 

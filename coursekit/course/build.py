@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 from coursekit.core.errors import InputError
 from coursekit.core.files import read_json, write_text
 from coursekit.core.manifest import MANIFEST, bundled_root, modules_for, with_imports
-from coursekit.core.progress import PROGRESS, progress
+from coursekit.core.progress import PROGRESS, WIDGET_VIEW, progress
 from coursekit.course import authored
 from coursekit.course.folder import STATE_FOLDER, Course, Lesson
 from coursekit.grading import shipped
@@ -31,7 +31,6 @@ from coursekit.grading.written import with_questions
 
 MAX_BYTES = 1_500_000
 CELL_SECONDS = 300
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PANEL_ID = re.compile(r' data-still="\w+"')
 UNMARKED = "Put the answer between the markers, or make the check stricter."
 NO_COMPARISON = "nbval-ignore-output"  # for cells whose shipped output is not what running them gives

@@ -256,7 +256,8 @@ def _show(text: str, markup: str) -> None:
     if get_ipython():
         display({"text/plain": text, "text/html": markup}, raw=True)
     else:
-        print(text)
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # redirected on Windows, it lacks ✓
+        print(text.encode(encoding, "replace").decode(encoding))
 
 
 def _aside(text: str) -> None:

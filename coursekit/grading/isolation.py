@@ -1,11 +1,14 @@
 """How the process that runs a student's code is kept away from everything else."""
 
+import contextlib
 import json
 import math
 import os
 import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
@@ -20,6 +23,7 @@ SCRATCH = "/tmp/scratch"
 WRITABLE = {SCRATCH: 300 * MEGABYTE, "/dev/shm": MEGABYTE}  # multiprocessing keeps its locks in the second
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
 SPARE_UIDS = range(61184, 65520)  # set aside on Linux for short-lived users
+CPU_SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")  # the cache holds code for the CPU that these name
 PROGRAM = "from coursekit.grading.warm import main; main()"
 FORK, IDLE = b"f", b"i"  # all that the judge and a fork server say to each other
 ENVIRONMENT = {
@@ -28,13 +32,6 @@ ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS", "GOMAXPROCS"), "1"),
     "JAVA_TOOL_OPTIONS": "-XX:ActiveProcessorCount=1",  # or it starts more threads than a sandbox allows
 }
-
-HOW_TO_GET_IT = """\
-Students' code is run only in a sandbox, which needs Linux and bubblewrap 0.8 or later.
-  Linux:    sudo apt install bubblewrap (or dnf install), and allow it user namespaces
-  Windows:  install WSL 2 with `wsl --install`, and grade inside it
-  macOS:    grade inside a Linux virtual machine, such as Lima or UTM
-With --trust it runs unconfined, and can read and change anything that you can, marks included."""
 
 Launch = tuple[list[str], dict[str, str]]  # a command and its environment
 
@@ -80,6 +77,7 @@ class Isolation:
         search_path = os.pathsep.join(map(str, [PACKAGE.parent, *_site_packages()]))
         environment = ENVIRONMENT | {"PYTHONPATH": search_path, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
         environment["COURSEKIT_CACHE"] = str(cache)
+        environment |= {name: os.environ[name] for name in CPU_SETTINGS if name in os.environ}
         python = [str(Path(sys.executable).resolve()), "-P", "-S", "-B", "-c", PROGRAM, json.dumps(settings)]
         return jail + python, environment
 
@@ -94,7 +92,13 @@ class Isolation:
         command += [] if as_root else ["--unshare-user"]
         command += ["--proc", "/proc", "--dev", "/dev", "--dir", "/tmp", "--dir", SCRATCH]
         for folder, size in () if forks else WRITABLE.items():
-            command += ["--perms", "1777", "--size", str(size), "--tmpfs", folder]
+            command += [
+                "--perms",
+                "1777",
+                *(["--size", str(size)] * _can_limit(command[0])),
+                "--tmpfs",
+                folder,
+            ]
         command += [*self._python_mounts(), *_course_mounts(exercises)]
         command += ["--dir", "/cache", "--ro-bind-try", str(kernel_cache()), "/cache/kernels", "--chdir", "/"]
         command += [] if forks else ["--remount-ro", "/proc"]
@@ -120,6 +124,25 @@ class Isolation:
             else:
                 mounts += ["--ro-bind", os.devnull, str(path)]
         return mounts + seals
+
+
+@cache
+def _can_limit(bubblewrap: str) -> bool:
+    """Before 0.7 it cannot give a folder a size. Then the judge watches them: see `is_overfull`."""
+    with contextlib.suppress(OSError):
+        return b"--size" in subprocess.run([bubblewrap, "--help"], capture_output=True).stdout
+    return False
+
+
+def is_overfull(pid: int) -> bool:
+    """Whether a process in a sandbox has written more than it may."""
+    with contextlib.suppress(OSError):
+        root = Path("/proc", str(pid), "root")
+        if (root / SCRATCH[1:]).stat().st_dev != (
+            root / "tmp"
+        ).stat().st_dev:  # or else this process is outside it
+            return any(shutil.disk_usage(root / folder[1:]).used > size for folder, size in WRITABLE.items())
+    return False
 
 
 def versions(command: list[str], exercises: Path) -> list[tuple[int, int]]:

@@ -17,8 +17,8 @@ import psutil
 
 from coursekit.core.files import MEGABYTE
 from coursekit.grading.guard import STALL, stalled, timeout
-from coursekit.grading.host import Reply, fault
-from coursekit.grading.isolation import Isolation
+from coursekit.grading.host import DISK, Reply, fault
+from coursekit.grading.isolation import Isolation, is_overfull
 from coursekit.grading.launching import START_SECONDS, launch, send_signal
 from coursekit.grading.mirror import Files, read_folder
 from coursekit.grading.worker import READY
@@ -150,6 +150,8 @@ class WarmProcess:
             return fault(
                 "died", f"It used more than {self.isolation.megabytes} MB of memory, so it was stopped."
             )
+        if self.isolation.kind == "sandbox" and family and is_overfull(family[-1].pid):
+            return fault("died", "It wrote more than the sandbox holds, so it was stopped.") | {"lack": DISK}
         for allowance in self.allowances if self.is_awaited else ():
             if overrun := allowance.overrun():
                 can_interrupt = allowance.gentle and not allowance.interrupted and hasattr(os, "fork")

@@ -12,11 +12,12 @@ from functools import partial
 from pathlib import Path
 
 from coursekit.core.errors import InputError
+from coursekit.grading.advice import how_to_get_a_sandbox
 from coursekit.grading.cells import Cell, Statement, checked, defined
 from coursekit.grading.doubts import ENDLESS, doubts, explain, unfinished
 from coursekit.grading.editions import Exercises, edition_of
 from coursekit.grading.exercise import DIGITS, Exercise
-from coursekit.grading.isolation import HOW_TO_GET_IT, Isolation
+from coursekit.grading.isolation import Isolation
 from coursekit.grading.judge import Mark, Transport, better, confirmed, mark
 from coursekit.grading.loader import Failure, Loader
 from coursekit.grading.mirror import Files
@@ -168,10 +169,10 @@ def _with_those_replaced(edition: Exercises, cells: Sequence[Cell]) -> dict[str,
 def require_working(isolation: Isolation, exercises: Path) -> None:
     """Start a worker once, so that a missing sandbox is one refusal rather than a class to review."""
     if isolation.kind == "sandbox" and not (sys.platform == "linux" and shutil.which("bwrap")):
-        raise InputError(HOW_TO_GET_IT)
+        raise InputError(how_to_get_a_sandbox())
     with tempfile.TemporaryDirectory() as folder:
         try:
             WarmProcess(exercises, Files(Path(folder)), replace(isolation, deadline=math.inf)).close()
         except CannotStart as error:
-            advice = HOW_TO_GET_IT if isolation.kind == "sandbox" else ""
+            advice = how_to_get_a_sandbox() if isolation.kind == "sandbox" else ""
             raise InputError(f"No worker could be started ({error}).\n{advice}".strip()) from error

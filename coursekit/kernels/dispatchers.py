@@ -9,7 +9,7 @@ from coursekit.kernels.cache import cache_folder
 from coursekit.kernels.stopping import stoppable
 from coursekit.kernels.storage import KernelCache
 
-TESTED_UP_TO = (0, 68)  # a later numba compiles in its own way, which gives the same results more slowly
+LINKED_ON = {(0, 68)}  # any other numba compiles in its own way, which gives the same results more slowly
 
 # Without numba's runtime there is no reference counting on each array passed to a helper.
 OPTIONS = {"nopython": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
@@ -17,7 +17,7 @@ OPTIONS = {"nopython": True, "_nrt": False, "no_cfunc_wrapper": True, "error_mod
 
 def dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     """What compiles the function for the types of each call, and then calls it."""
-    if numba.version_info.short > TESTED_UP_TO:
+    if numba.version_info.short not in LINKED_ON:
         return _equipped(numba.jit(function, **OPTIONS | options), KernelCache)
     from coursekit.kernels.linking import Entry, EntryCache, Part, PartCache
 

@@ -12,8 +12,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from inspect import getattr_static
-from types import FunctionType, ModuleType
+from inspect import CO_GENERATOR, getattr_static
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -46,9 +46,16 @@ def rewritten(function: FunctionType, sites: Sites, ready: Callable[[Any], Any])
     out: dict[str, Any] = {}
     exec(compile(ast.fix_missing_locations(ast.Module([made], [])), REWRITTEN, "exec"), scope, out)
     [copy] = out.values()
+    copy.__code__ = _without_handlers(copy.__code__)
     named = ((function.__kwdefaults__ or {}).get(parameter.arg) for parameter in definition.args.kwonlyargs)
     copy.__defaults__ = (*(function.__defaults__ or ()), *named)
     return copy  # type: ignore[no-any-return]
+
+
+def _without_handlers(code: CodeType) -> CodeType:
+    """From Python 3.12 on, a comprehension has a handler, which numba may mistake for a `try`."""
+    parts = tuple(_without_handlers(part) if isinstance(part, CodeType) else part for part in code.co_consts)
+    return code if code.co_flags & CO_GENERATOR else code.replace(co_consts=parts, co_exceptiontable=b"")
 
 
 def _bare(tree: Definition) -> Definition:

@@ -19,14 +19,27 @@ from coursekit.kernels.cache import cache_folder
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+class _Locator:
     """Always the module's own folder. numba would move on to places where the code can go stale."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self.function, self._py_file = function, file
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
-        locator = cls(function, file)
-        locator._cache_path = str(cache_folder(function.__module__))
-        return locator
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder(self.function.__module__))
+
+    def ensure_cache_path(self) -> None:
+        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> None:
+        """The folder's name is a hash of the sources."""
+
+    def get_disambiguator(self) -> str:
+        return str(self.function.__code__.co_firstlineno)
 
 
 class Results(caching.CompileResultCacheImpl):  # type: ignore[misc]

@@ -1,6 +1,5 @@
 """Playing by keyboard. The clock runs in the kernel, and the browser sends only changes of keys."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from typing import Protocol
@@ -8,6 +7,7 @@ from typing import Protocol
 import ipywidgets
 
 from coursekit.core.scene import Scene
+from coursekit.views.clock import Clock, sleep
 from coursekit.views.patience import patiently, why_stopped
 from coursekit.views.replay import Replay
 from coursekit.views.stage import Explorer, button
@@ -61,7 +61,7 @@ class LivePlay(Explorer):
         self.new_match, self.title, self.per_second, self.keys = new_match, title, per_second, keys
         self.keyboard, self.games = Keyboard(), 0
         self.match = new_match(self.keyboard, self.games)
-        self.clock: asyncio.Task[None] | None = None
+        self.clock: Clock | None = None
         self.failure, self.last_heard = "", 0.0
         self.pace = ipywidgets.Dropdown(description="Pace", options=list(PACES), value="normal")
         self.replaying = ipywidgets.ToggleButton(description="Watch the replay")
@@ -89,7 +89,7 @@ class LivePlay(Explorer):
             self.clock, self.keyboard.held = None, []  # the releases will go elsewhere
             self.refresh()
         elif kind in ("focus", "press") and not self.clock and self._can_play():
-            self.clock = asyncio.get_running_loop().create_task(self._run())
+            self.clock = self.stage.start(self._run(), 1 / self._rate())
 
     def _can_play(self) -> bool:
         return not (self.replaying.value or self.failure or self.match.is_done())
@@ -103,7 +103,7 @@ class LivePlay(Explorer):
                 self.failure = why_stopped(error)
             self.refresh()
             due = max(due + 1 / self._rate(), time.monotonic())
-            await asyncio.sleep(due - time.monotonic())
+            await sleep(due - time.monotonic())
         self.clock = None
         self.refresh()
 

@@ -5,7 +5,6 @@ which is stopped if it takes too long. A thread that is asleep stops when it wak
 never gives way to other threads cannot be stopped.
 """
 
-import asyncio
 import contextvars
 import ctypes
 import sys
@@ -19,6 +18,7 @@ from types import FrameType
 from typing import Any, Generic, TypeVar
 
 from coursekit.core.errors import BEHIND_THE_SCENES, InputError
+from coursekit.views.clock import sleep
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,7 @@ async def in_background(work: Callable[[], Result], seconds: float | None = None
     with _Call(work, seconds) as call:
         call.join(MOMENT)
         while call.is_worth_waiting_for():
-            await asyncio.sleep(MOMENT / 4)
+            await sleep(MOMENT / 4)
         return call.result()
 
 

@@ -60,9 +60,12 @@ function keepKeys(host, isOurs) {
     event.target.toggleAttribute("data-lm-suppress-shortcuts", kept);
     if (event.key !== "Escape") return;
     event.target.blur();
-    event.target.closest(".jp-Cell")?.focus({ preventScroll: true });
+    event.target.closest(".jp-Cell, .cell")?.focus({ preventScroll: true });
   };
   window.addEventListener("keydown", mark, true);
+  // The classic notebook listens on the document, where D, D would delete the cell.
+  const hide = (event) => event.target.hasAttribute("data-lm-suppress-shortcuts") && event.stopPropagation();
+  if (window.Jupyter?.keyboard_manager) document.body.addEventListener("keydown", hide);
 }
 
 class Player {

@@ -6,6 +6,7 @@ const GAME_KEYS = {
 };
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PATIENCE = 3000; // milliseconds to wait for the kernel
+const UNFELT = 8; // pulses that may be on their way, so that a slow line or a busy kernel gets no backlog
 const NOTICES = {
   gone: "The kernel has stopped or restarted. Run this cell again to use the controls.",
   silent: "The kernel is not answering. Wait if it is busy, or else run this cell again.",
@@ -29,6 +30,7 @@ class StagePlayer extends Player {
     this.card.append(element("p", [], { className: "hint" }));
     if (model.get("pointing")) this.reportPointer();
     this.reportKeys();
+    this.keepPulsing();
   }
 
   send(message) {
@@ -146,6 +148,21 @@ class StagePlayer extends Player {
     if (kind === "focus" && panel.matches(":focus-within")) this.card.focus();
   }
 
+  // Where the kernel has no clock of its own, it asks for ours.
+  keepPulsing() {
+    let unfelt = 0;
+    const pulse = () => unfelt < UNFELT && ++unfelt && this.send({ kind: "pulse" });
+    const restart = () => {
+      clearInterval(this.pulsing);
+      const seconds = this.model.get("pulse_seconds");
+      unfelt = 0;
+      if (seconds) this.pulsing = setInterval(pulse, 1000 * seconds);
+    };
+    this.model.on("change:pulse_seconds", restart);
+    this.model.on("msg:custom", ({ kind }) => kind === "felt" && unfelt && unfelt--);
+    restart();
+  }
+
   loseKernel() {
     this.gone = true;
     this.card.classList.remove("keyed");
@@ -213,6 +230,7 @@ function renderStage({ model, el }) {
   document.head.append(hidden);
   return () => {
     hidden.remove();
+    clearInterval(player.pulsing);
     player.send({ kind: "blur" });
     player.close();
   };

@@ -14,9 +14,10 @@ from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle, display
 
 from coursekit.core.pages import render
-from coursekit.core.progress import in_notebook
+from coursekit.core.progress import WIDGET_VIEW, in_notebook
 from coursekit.core.scene import Point
 from coursekit.views import film
+from coursekit.views.clock import Clock, Pulsed, Work, in_colab
 from coursekit.views.replay import Replay
 
 PointerHandler = Callable[[Literal["down", "move", "up"], Point], None]
@@ -40,17 +41,23 @@ class Stage(anywidget.AnyWidget):
     pointing = traitlets.Bool().tag(sync=True)
     cursor_start: Any = traitlets.Tuple((0, 0)).tag(sync=True)
     cursor_step = traitlets.Float(1).tag(sync=True)
+    pulse_seconds = traitlets.Float(0).tag(sync=True)  # how often the browser is to pulse, if at all
 
     def __init__(self, on_pointer: PointerHandler | None = None) -> None:
         super().__init__(pointing=on_pointer is not None, still_id=uuid.uuid4().hex)
         self.on_pointer = on_pointer
         self.on_key: KeyHandler | None = None
         self.still_place: Any = None
+        self.pulsed: Pulsed | None = None
         self.on_msg(lambda _, event, __: self._dispatch(event))
 
     def _dispatch(self, event: dict[str, Any]) -> None:
         if event["kind"] == "knock":
             self.send({"kind": "here"})
+        elif event["kind"] == "pulse":
+            self.send({"kind": "felt"})
+            if self.pulsed:
+                self.pulsed.pulse()
         elif "x" in event and self.on_pointer:
             self.on_pointer(event["kind"], (event["x"], event["y"]))
         elif "x" not in event and self.on_key:
@@ -62,6 +69,17 @@ class Stage(anywidget.AnyWidget):
         if self.still_place:
             with suppress(RuntimeError):  # raised in a thread with no event loop
                 asyncio.get_running_loop().call_later(SETTLED_SECONDS, self._renew_still, replay)
+
+    def start(self, work: Work, period: float) -> Clock:
+        """Run a coroutine between cells. It waits with `clock.sleep`, for about `period` at a time."""
+        if not in_colab():
+            return asyncio.get_running_loop().create_task(work)
+        self.pulsed, self.pulse_seconds = Pulsed(work, period, self._stop_pulses), period
+        return self.pulsed
+
+    def _stop_pulses(self, ended: Pulsed) -> None:
+        if ended is self.pulsed:
+            self.pulsed, self.pulse_seconds = None, 0
 
     def take_keys(self) -> None:
         """Move the focus to the board, if it is on one of the panel's controls."""
@@ -141,5 +159,10 @@ class Explorer:
         return f"<{type(self).__name__}: run this cell to use it>"
 
     def _ipython_display_(self) -> None:
-        display(self.widget._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+        view = {
+            "version_major": 2,
+            "version_minor": 0,
+            "model_id": self.widget.model_id,
+        }  # for ipywidgets 7 and 8
+        display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
         self.stage.display_still()

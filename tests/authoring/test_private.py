@@ -230,3 +230,14 @@ def test_a_copied_lesson_can_be_handed_out_and_marked_and_is_never_overwritten(t
     with pytest.raises(InputError, match="differs from"):
         write_handout(tmp_path / "lab", course=Course(folder))
     assert file.read_text() == "# %%\nmine = 1"
+
+
+def test_grading_refuses_to_do_quietly_without_the_instructors_own(root, graded, tmp_path, monkeypatch):
+    graded(TUNED)
+    shutil.rmtree(root / "private")
+    with pytest.raises(InputError, match="now lacks"):
+        graded(TUNED)
+    put(root, {"course.toml": 'written = true\n[[lesson]]\nname = "00_welcome"\ntitle = "Welcome"'})
+    monkeypatch.chdir(root)
+    with pytest.raises(InputError, match="in its own way"):
+        grade_class(tmp_path / "inbox", "00", tmp_path / "new")

@@ -1,4 +1,4 @@
-"""Real JupyterLab, opened by `coursekit start` in a folder of the test's own."""
+"""Real JupyterLab, opened by `coursekit start`, or another Jupyter, in a folder of the test's own."""
 
 import os
 import secrets
@@ -10,7 +10,9 @@ from contextlib import suppress
 
 import psutil
 
-CONFIG = """{"ServerApp": {"ip": "127.0.0.1"},
+CLASSIC_CONFIG = '{"NotebookApp": {"ip": "127.0.0.1", "open_browser": false, "allow_root": true}}'
+CONFIG = """{"ServerApp": {"ip": "127.0.0.1", "allow_root": true},
+"JupyterNotebookApp": {"open_browser": false, "expose_app_in_browser": true},
 "LabApp": {"open_browser": false, "expose_app_in_browser": true, "extension_manager": "readonly",
 "check_for_updates_class": "jupyterlab.NeverCheckForUpdate"}}"""
 PAGE_CONFIG = '{"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}'
@@ -23,10 +25,12 @@ def _is_listening(port):
 
 
 class Server:
-    def __init__(self, home):
+    def __init__(self, home, program="coursekit start"):
+        self.program = program.split()
         self.home, self.token, self.settings = home, secrets.token_hex(), home / "settings"
         (self.settings / "labconfig").mkdir(parents=True)
         (self.settings / "jupyter_server_config.json").write_text(CONFIG)
+        (self.settings / "jupyter_notebook_config.json").write_text(CLASSIC_CONFIG)
         (self.settings / "labconfig" / "page_config.json").write_text(PAGE_CONFIG)
 
     def start(self):
@@ -40,7 +44,7 @@ class Server:
             "JUPYTER_CONFIG_DIR": str(self.settings),
         }
         with log.open("w") as file:
-            command = [sys.executable, "-m", "coursekit", "start"]
+            command = [sys.executable, "-m", *self.program]
             self.process = psutil.Popen(
                 command, cwd=self.home, env=os.environ | own, stdout=file, stderr=subprocess.STDOUT
             )

@@ -7,6 +7,7 @@ import pytest
 
 from coursekit.classroom.deadlines import moodle_time
 from coursekit.core.errors import InputError
+from coursekit.course.folder import Course
 from tests.classroom.work import GOOD, WEAK, put, scores, table
 
 HEADER = "student,exercise,score,add,extension,days_late,partner,note\n"
@@ -132,3 +133,27 @@ def test_what_is_unclear_is_refused(text, cause, inbox, grade, out):
     put(out, {"overrides.csv": text})
     with pytest.raises(InputError, match=cause):
         grade()
+
+
+def test_the_gradebook_and_its_column_are_remembered(inbox, grade, out, tmp_path):
+    put(tmp_path, {"export.csv": CANVAS})
+    put(inbox, {"nunezana_12_1_a.ipynb": WEAK})
+    grade(gradebook=tmp_path / "export.csv", column="Lab 1")
+    put(out, {"overrides.csv": HEADER + "nunezana,,9"})
+    assert len(grade()) == 4 and table(out / "gradebook.csv")[2][-2:] == ["", "9"]
+
+
+def test_an_override_needs_review_once_the_points_change(inbox, grade, out, course):
+    put(inbox, {"ana.ipynb": WEAK})
+    put(out, {"overrides.csv": HEADER + "ana,triple,6"})
+    assert grade()["ana"].score == 10
+    put(course.root, {"course.toml": (course.root / "course.toml").read_text() + "\npoints.triple = 12"})
+    assert "points have changed" in grade(course=Course(course.root))["ana"].doubts[0]
+
+
+def test_an_old_worksheet_does_not_date_new_work(inbox, grade, tmp_path):
+    header = "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n"
+    put(tmp_path, {"export.csv": header + 'Participant 1,Ana,,10,"1 February 2027, 9:00 AM"'})
+    for work, score in (WEAK, 4), (GOOD, None), (GOOD, None):
+        put(inbox, {"Ana_1_assignsubmission_file/a.ipynb": work})
+        assert grade(gradebook=tmp_path / "export.csv", **DEADLINE)["Ana"].score == score

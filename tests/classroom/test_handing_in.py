@@ -199,7 +199,8 @@ def test_the_autograder_in_a_scratch_root(tmp_path):
             return json.loads((root / "results" / "results.json").read_text())
 
         run("setup.sh")
-        assert list(root.glob("cache/**/jps.jps*.nbc"))
+        indexes = [file.read_bytes() for file in root.glob("cache/**/*.nbi")]
+        assert list(root.glob("cache/**/jps.jps*.nbc")) and all(b"generic" in index for index in indexes)
         assert results(write_solved(COURSE, tmp_path)[1].read_bytes())["score"] == 22
         assert "provisional" in results("{")["output"]
         nosy = f"""

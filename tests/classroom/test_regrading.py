@@ -48,7 +48,7 @@ def test_an_override_outlives_a_new_download_and_new_exercises(inbox, grade, out
     grade()
     put(tmp_path, {"again.zip": zipped({"class/oneada_LATE_11_2_a-1.ipynb": WEAK})})
     with course.lessons[0].file("exercises").open("a") as exercises:
-        exercises.write("EXERCISES.pop()")
+        exercises.write("EXERCISES.reverse()")
     assert (scores(grade(tmp_path / "again.zip")), grade.report.marked) == ({"oneada": 7}, 1)
 
 

@@ -147,3 +147,17 @@ def test_the_page_needs_its_secret_and_shows_no_name_and_no_markup(answering, in
 def test_review_says_what_to_run_first(tmp_path):
     with pytest.raises(InputError, match="coursekit grade"):
         Desk(tmp_path)
+
+
+def test_a_decision_outlasts_a_change_of_name_but_settles_no_later_doubt(
+    answering, inbox, grade, out, tmp_path
+):
+    put(inbox, {"oldname_LATE_16_1_a.ipynb": answering("Because.")})
+    put(tmp_path, {"export.csv": "Student,ID,Sums (1)\nFlo,16,"})
+    grade(gradebook=tmp_path / "export.csv")
+    desk = Desk(out)
+    desk.decide(only_case(desk, "why", "oldname"), 3)
+    desk.decide(only_case(desk, WHOLE, "oldname"), None, ids=["16"])
+    (inbox / "oldname_LATE_16_1_a.ipynb").rename(inbox / "flo_LATE_16_1_a.ipynb")
+    assert scores(grade()) == {"flo": 13}
+    assert scores(grade(late_penalty=10)) == {"flo": None} and Desk(out).waiting(WHOLE)

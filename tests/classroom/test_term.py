@@ -152,3 +152,28 @@ def test_it_overwrites_none_of_its_sources(term, tmp_path):
         add_up([tmp_path / "01"], tmp_path / "01" / "grades.csv")
     with pytest.raises(InputError, match="line 2"):
         term(["ana,3,2,graded"])
+
+
+def test_nobody_gets_a_zero_while_some_work_has_no_owner(inbox, grade, out, tmp_path):
+    put(tmp_path, {"export.csv": 'Student,ID,Sums (1)\n"Li, Bo",11,\n"Gray, Flo",16,'})
+    put(tmp_path, {"exam.csv": "student,score,max_score\nBo Li,8,10\n16,8,10"})
+    put(inbox, {"libo_11_1_a.ipynb": WEAK, "oldname_16_2_a.ipynb": WEAK})
+    grade(gradebook=tmp_path / "export.csv")
+    totals = add_up([out, tmp_path / "exam.csv"], tmp_path / "term.csv").totals
+    assert {total.student: total.total for total in totals if total.total is not None} == {"Bo Li": 60}
+
+
+def test_an_exams_line_that_matches_nobody_may_be_anybodys(term, tmp_path):
+    put(tmp_path, {"exam.csv": "student,score,max_score\nAna Núñez,8,10\nRobert,8,10"})
+    totals = term(["nunezana,4,10,graded", "bob,4,10,graded"], others=[tmp_path / "exam.csv"])
+    assert totals == {"Ana Núñez": 60, "bob": "needs_review", "Robert": "needs_review"}
+
+
+def test_a_run_that_was_cut_short_is_not_added_up(inbox, grade, out, tmp_path, monkeypatch):
+    put(inbox, {"ana.ipynb": WEAK})
+    grade()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("coursekit.classroom.grade._survey", lambda *_: 1 / 0)
+        grade()
+    with pytest.raises(InputError, match="has not finished"):
+        add_up([out], tmp_path / "term.csv")

@@ -23,7 +23,7 @@ def test_the_wheel_works_outside_the_checkout_and_is_never_written_to(tmp_path):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
 
     assert str(site) in python(
-        "-c", "from coursekit.course.folder import bundled_root; print(bundled_root())"
+        "-c", "from coursekit.core.manifest import bundled_root; print(bundled_root())"
     )
     python("-m", "coursekit", "start", "--no-lab")
     assert len(list(tmp_path.glob("my-course/notebooks/*.ipynb"))) == len(COURSE.lessons)

@@ -12,7 +12,7 @@ from coursekit.kernels import dispatchers
 from coursekit.kernels.jit import inlined, kernel
 
 pytestmark = pytest.mark.skipif(
-    numba.version_info.short > dispatchers.TESTED_UP_TO, reason="this numba compiles in its own way"
+    numba.version_info.short not in dispatchers.LINKED_ON, reason="this numba compiles in its own way"
 )
 
 PAIR = np.dtype([("small", np.int8), ("inner", [("values", np.float32, 3)])])
@@ -23,9 +23,9 @@ def no_cache(monkeypatch):
     monkeypatch.setattr(dispatchers, "cache_folder", lambda module: None)
 
 
-@pytest.mark.parametrize("tested_up_to", [dispatchers.TESTED_UP_TO, (0, 0)], ids=["parts", "later numba"])
-def test_a_record_is_changed_in_place_and_an_error_comes_out(monkeypatch, capsys, tested_up_to):
-    monkeypatch.setattr(dispatchers, "TESTED_UP_TO", tested_up_to)
+@pytest.mark.parametrize("linked_on", [dispatchers.LINKED_ON, set()], ids=["parts", "another numba"])
+def test_a_record_is_changed_in_place_and_an_error_comes_out(monkeypatch, capsys, linked_on):
+    monkeypatch.setattr(dispatchers, "LINKED_ON", linked_on)
 
     @kernel
     def add(pair, place, amount):

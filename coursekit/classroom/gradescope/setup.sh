@@ -22,4 +22,6 @@ else
 fi
 "$uv" pip install --quiet --compile-bytecode --python "$root/venv" "$root"/source/coursekit-*.whl
 
-COURSEKIT_CACHE="$root/cache" "$root/venv/bin/python" -P -c "from coursekit.games import warm_up; warm_up()"
+# The image runs on other machines than the one that builds it, so compile for any CPU.
+export COURSEKIT_CACHE="$root/cache" NUMBA_CPU_NAME=generic
+"$root/venv/bin/python" -P -c "from coursekit.games import warm_up; warm_up()"

@@ -5,7 +5,7 @@ Canvas keeps a student's id but not the spelling of their name, and Moodle keeps
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
@@ -78,8 +78,9 @@ def _all_clues(entries: Iterable[Entry]) -> Iterator[Clue]:
 
 def _clues(entry: Entry) -> set[Clue]:
     logins = (names.folded(entry.login), names.folded(entry.name) if "@" in entry.name else "")
-    clues = {("id", entry.id), *(("login", login) for login in logins)}
-    spellings = names.keys(_bare(entry.name)) | names.keys(entry.login.partition("@")[0])
+    clues = {("id", entry.id or entry.name * entry.name.isdigit()), *(("login", login) for login in logins)}
+    spellings = names.spellings(_bare(entry.name)) | names.spellings(entry.enrolled_as)
+    spellings |= names.keys(entry.login.partition("@")[0])
     return {clue for clue in clues | {("name", key) for key in spellings} if clue[1]}
 
 
@@ -89,11 +90,19 @@ def _bare(name: str) -> str:
 
 
 def _agree(a: str, b: str) -> bool:
+    """Whether two names that have one id can be one person's. An id may stand in for a name."""
+    return a.isdigit() or b.isdigit() or _is_spelt_alike(a, b)
+
+
+def _is_spelt_alike(a: str, b: str) -> bool:
     return names.is_spelt_from(_bare(a), _bare(b)) or names.is_spelt_from(_bare(b), _bare(a))
 
 
-def lookalikes(people: Sequence[Person], count: int) -> dict[Person, Person]:
-    """Those who may be one student under two names: each is absent wherever the other has a line."""
+def lookalikes(people: Sequence[Person], count: int, typed: Collection[int]) -> dict[Person, Person]:
+    """Those who may be one student under two names: each is absent wherever the other has a line.
+
+    In a `typed` source, such as an exam's, a line that matches nobody may be that of anyone who is absent.
+    """
     partial = [person for person in people if len(person.entries) < count]
     found, blocks = {}, defaultdict[str, list[Person]](list)
     for person in partial:
@@ -103,6 +112,11 @@ def lookalikes(people: Sequence[Person], count: int) -> dict[Person, Person]:
         near = dict.fromkeys(other for block in sorted(_blocks(person)) for other in blocks[block])
         if twin := next((other for other in near if _may_be_one(person, other)), None):
             found[person] = twin
+    for source in typed:
+        strangers = [person for person in partial if person.entries.keys() == {source}]
+        absent = [person for person in partial if source not in person.entries]
+        if strangers and absent:
+            found = dict.fromkeys(absent, strangers[0]) | dict.fromkeys(strangers, absent[0]) | found
     return found
 
 
@@ -124,4 +138,9 @@ def _resemble(a: str, b: str) -> bool:
     first, second = ("".join(names.words(name)) for name in (a, b))
     is_within = min(len(first), len(second)) >= SHORTEST_CLUE and (first in second or second in first)
     has_a_word = any(len(word) >= SHORTEST_CLUE for word in set(names.words(a)) & set(names.words(b)))
-    return is_within or has_a_word or _agree(a, b) or SequenceMatcher(None, first, second).ratio() >= ALIKE
+    return (
+        is_within
+        or has_a_word
+        or _is_spelt_alike(a, b)
+        or SequenceMatcher(None, first, second).ratio() >= ALIKE
+    )

@@ -1,7 +1,7 @@
 """The marks of one lesson, tournament or exam, in per cent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursekit.classroom.names import folded
@@ -21,6 +21,7 @@ class Entry:
     login: str = ""
     state: str = MISSING
     percent: float = 0
+    enrolled_as: str = ""  # their name in the gradebook
 
 
 @dataclass(frozen=True)
@@ -34,24 +35,28 @@ class Source:
 def read_source(path: Path, last_place: float) -> Source:
     if (path / "standings.csv").is_file():
         return Source(path.resolve().name, list(_tournament(path, last_place)))
-    if path.is_file():
-        return Source(
-            path.resolve().parent.name if _is_ours(path) else path.stem, list(_marks(path)), _is_ours(path)
-        )
-    if not (path / "grades.csv").is_file():
+    if path.is_file() and path.name != "grades.csv":
+        return Source(path.stem, _marks(path))
+    folder = path.parent if path.is_file() else path
+    if not (folder / "grades.csv").is_file():
         raise InputError(
             f"{path}: this is not a CSV file, or a folder that `grade` or `tournament` has written."
         )
-    bring_up_to_date(path)
-    lesson = load_seed(seed)["lesson"] if (seed := path / "private" / "seed.json").exists() else ""
-    return Source(path.resolve().name, list(_marks(path / "grades.csv")), True, lesson)
+    bring_up_to_date(folder)
+    lesson = load_seed(seed)["lesson"] if (seed := folder / "private" / "seed.json").exists() else ""
+    return Source(folder.resolve().name, _marks(folder / "grades.csv"), True, lesson)
 
 
-def _is_ours(path: Path) -> bool:
-    return path.name == "grades.csv"
+def _marks(path: Path) -> list[Entry]:
+    """While some work has no owner on the roster, it may be that of anyone who seems to have none."""
+    if not (entries := list(_entries(path))):
+        raise InputError(f"{path}: it lists no students.")
+    is_unclaimed = any(entry.state == UNSETTLED and not entry.enrolled_as for entry in entries)
+    in_doubt = {entry for entry in entries if is_unclaimed and entry.state == MISSING and entry.enrolled_as}
+    return [replace(entry, state=UNSETTLED) if entry in in_doubt else entry for entry in entries]
 
 
-def _marks(path: Path) -> Iterator[Entry]:
+def _entries(path: Path) -> Iterator[Entry]:
     wanted = "student", "score", "max_score"
     sheet = Sheet.read(path, lambda row, _: set(wanted) <= set(row), f"the columns {', '.join(wanted)}")
     for row in sheet.body():
@@ -70,7 +75,14 @@ def _marks(path: Path) -> Iterator[Entry]:
         if state == SETTLED and not is_mark:
             state = UNSETTLED
         percent = 100 * (earned or 0) / (most or 1) * (state == SETTLED)
-        yield Entry(name, sheet.text(row, "id"), sheet.text(row, "login"), state, percent)
+        yield Entry(
+            name,
+            sheet.text(row, "id"),
+            sheet.text(row, "login"),
+            state,
+            percent,
+            sheet.text(row, "enrolled_as"),
+        )
 
 
 def _tournament(folder: Path, last_place: float) -> Iterator[Entry]:

@@ -53,7 +53,8 @@ def add_up(
     roster = {Entry(p.name, p.id, next(filter(None, p.logins), "")): p for p in (book.roster if book else ())}
     same, given = _read_overrides(Path(overrides), sources, list(roster)) if overrides else ({}, {})
     people = gather([*(source.entries for source in sources), list(roster)], same)
-    twins = lookalikes(people, len(sources) + bool(book))
+    typed = [place for place, source in enumerate(sources) if paths[place].is_file() and not source.is_lesson]
+    twins = lookalikes(people, len(sources) + bool(book), typed)
     totals, unplaced = [], []
     for person in sorted(people, key=lambda person: person.name.casefold()):
         totals.append(total := _total(person, sources, given, worth, drop, twins.get(person)))

@@ -1,12 +1,13 @@
 """The names that a tournament's pages show in place of the students' own."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from coursekit.classroom.names import folded, keys
+from coursekit.classroom.names import folded, keys, spellings
 from coursekit.classroom.sheets import Sheet
 from coursekit.classroom.tournament.entries import Entrant
 from coursekit.core.errors import InputError
@@ -48,8 +49,13 @@ def disguised(entrants: Sequence[Entrant], aliases: Mapping[str, str] | None, se
     """Whoever has no alias gets a number, which stays the same from run to run."""
     if aliases is None:
         return list(entrants)
-    known = {key: alias for student, alias in aliases.items() for key in keys(student)}
+    known = {key: alias for student, alias in aliases.items() for key in spellings(student)}
     shared = Counter(key for entrant in entrants for key in _keys(entrant))
+
+    if unused := [student for student in aliases if not any(shared[key] == 1 for key in spellings(student))]:
+        logging.getLogger(__name__).warning(
+            f"No single entrant has these names, so their aliases are not used: {', '.join(unused)}."
+        )
 
     def alias(entrant: Entrant) -> str:
         given = (known[key] for key in sorted(_keys(entrant)) if key in known and shared[key] == 1)

@@ -1,6 +1,5 @@
 """A pitch to play on by mouse, and to run matches on."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import partial
@@ -19,7 +18,8 @@ from coursekit.games.football.draw import move_overlay
 from coursekit.games.football.lab.scoreboard import Scoreboard
 from coursekit.games.football.state import PLAYERS, State, step
 from coursekit.views.cells import current_cell, on_rerun
-from coursekit.views.patience import PATIENCE, NoAnswer, in_background, patiently, why_stopped
+from coursekit.views.clock import Clock, sleep
+from coursekit.views.patience import MOMENT, PATIENCE, NoAnswer, in_background, patiently, why_stopped
 from coursekit.views.replay import Replay
 from coursekit.views.stage import Explorer, button
 
@@ -68,7 +68,7 @@ class MatchPanel(Explorer):
         limit("patience", patience)
         self.contestants: dict[str, Any] = {PERSON: None, **AGENTS, **(extras or {})}
         self.map, self.seed, self.patience, self.cell = Football(on).map, seed, patience, current_cell()
-        self.clock: asyncio.Task[None] | None = None
+        self.clock: Clock | None = None
         self.sides = [
             self._chooser(colour, name) for colour, name in zip(PLAYERS, (blue, orange), strict=True)
         ]
@@ -194,7 +194,7 @@ class MatchPanel(Explorer):
         self.playing = True
         if not self.clock and self._can_run():
             self._take_over()
-            self.clock = asyncio.get_running_loop().create_task(self._run())
+            self.clock = self.stage.start(self._run(), MOMENT / 4)
         self.refresh()
 
     def _stop_clock(self) -> None:
@@ -206,7 +206,7 @@ class MatchPanel(Explorer):
         with on_rerun(self.cell, self._halt):
             while self._can_run():
                 pause = PAUSES[self.speed.value]
-                await asyncio.sleep(pause if self.state.moves else PAUSE_BETWEEN_GAMES * pause + 0.05)
+                await sleep(pause if self.state.moves else PAUSE_BETWEEN_GAMES * pause + 0.05)
                 if self._can_run():
                     await self._advance()
                 if pause or not self.state.moves:

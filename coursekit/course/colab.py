@@ -1,0 +1,77 @@
+"""Notebooks for Colab, where a notebook arrives alone on a new machine. Its first cell brings the rest."""
+
+import base64
+import json
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Mapping
+from os import chdir
+from pathlib import Path, PurePosixPath
+
+from coursekit.core.errors import InputError
+from coursekit.core.files import write_text
+
+RUNTIME, DRIVE, FOLDER = Path("/content"), Path("/content/drive/MyDrive"), "coursekit"
+ARCHIVE = re.compile(r"\.(whl|zip|tar\.gz)([?#].*)?$")
+FIRST_CELL = """\
+# @title Run this cell first. It installs the course.
+import importlib.util, subprocess, sys
+
+if importlib.util.find_spec("coursekit") is None:
+    print("Installing, which takes about a minute…")
+    pip = subprocess.run([sys.executable, "-m", "pip", "install", "-q", {source!r}], capture_output=True)
+    assert pip.returncode == 0, pip.stderr.decode(errors="replace")
+    importlib.invalidate_caches()
+
+from coursekit.course.colab import move_in
+
+move_in({packed!r})"""
+
+
+def first_cell(source: str, files: Mapping[str, str]) -> dict[str, object]:
+    """`files` are those of the course that installing coursekit does not bring."""
+    packed = base64.b64encode(zlib.compress(json.dumps(files).encode())).decode()
+    return {
+        "cell_type": "code",
+        "id": "install",
+        "metadata": {"cellView": "form", "jupyter": {"source_hidden": True}},
+        "source": FIRST_CELL.format(source=_for_pip(source), packed=packed),
+        "execution_count": None,
+        "outputs": [],
+    }
+
+
+def _for_pip(source: str) -> str:
+    """A bare name is refused, since it would install whatever somebody has published under it."""
+    is_address = re.fullmatch(r"(git\+)?(https?|file|ssh)://\S+", source)
+    if not is_address and not (source.startswith("/") and ARCHIVE.search(source)):
+        raise InputError(f"--source is the address of a wheel or of a git repository, not {source!r:.80}.")
+    return source if source.startswith("git+") or ARCHIVE.search(source) else f"git+{source}"
+
+
+def move_in(packed: str) -> None:
+    """On Colab, make the course's folder and work there. Anywhere else, the notebook is in one already."""
+    if "google.colab" not in sys.modules:
+        return
+    root = (DRIVE if DRIVE.is_dir() else RUNTIME) / FOLDER
+    if DRIVE.is_dir() and (RUNTIME / FOLDER).is_dir():  # Drive was mounted after some work was done
+        shutil.copytree(RUNTIME / FOLDER, root, copy_function=_copy_if_new, dirs_exist_ok=True)
+    for name, text in json.loads(zlib.decompress(base64.b64decode(packed))).items():
+        if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+            raise InputError("This cell is damaged. Take a new copy of the notebook.")
+        write_text(root / name, text) if text else (root / name).unlink(missing_ok=True)
+    (root / "notebooks").mkdir(exist_ok=True)
+    chdir(root / "notebooks")
+    print(
+        f"Ready. Your progress is kept in your Drive, in the folder {FOLDER}."
+        if DRIVE.is_dir()
+        else "Ready. Your progress will end with this runtime. To keep it, click the folder on the left, "
+        "choose Mount Drive, and run this cell and the next code cell again."
+    )
+
+
+def _copy_if_new(source: str, target: str) -> None:
+    if not Path(target).exists():
+        shutil.copyfile(source, target)

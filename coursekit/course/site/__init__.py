@@ -1,0 +1,1 @@
+"""A course as a static web site, made by Sphinx."""

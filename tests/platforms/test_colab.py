@@ -1,0 +1,67 @@
+"""A notebook that arrives alone, in a stand-in for Colab. tests/browser/test_editors.py has its live play."""
+
+import json
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from coursekit.classroom.grade import grade_class
+from coursekit.core.errors import InputError
+from coursekit.course.folder import Course
+from coursekit.course.handout import write_handout
+from tests.classroom.work import put
+from tests.support import COURSE, answer_source, coursekit
+
+SOURCE = "https://example.org/you/coursekit"
+RUNTIME = """
+import pathlib, sys, types
+from coursekit.course import colab
+sys.modules["google.colab"] = types.ModuleType("google.colab")
+colab.RUNTIME, colab.DRIVE = pathlib.Path({runtime!r}), pathlib.Path({drive!r})
+"""
+SETUP = "import coursekit\ncheck = coursekit.lesson('00')\n"
+
+
+@pytest.fixture
+def notebook(tmp_path):
+    put(
+        tmp_path,
+        {"mine/course.toml": '[[lesson]]\nname = "00_welcome"\ntitle = "Hello"\npoints = { towards = 9 }'},
+    )
+    write_handout(tmp_path / "lab", course=Course(tmp_path / "mine"), colab_source=SOURCE)
+    return nbformat.read(tmp_path / "lab" / "notebooks" / "00_welcome.ipynb", 4)
+
+
+def test_progress_outlasts_a_runtime_once_drive_is_mounted(notebook, tmp_path):
+    def run(runtime, code):
+        places = RUNTIME.format(runtime=str(tmp_path / runtime), drive=str(tmp_path / "drive"))
+        put(tmp_path, {"cells.py": "\n".join([places, notebook.cells[0].source, SETUP, code])})
+        return subprocess.check_output(
+            [sys.executable, "-X", "utf8", "cells.py"], cwd=tmp_path, encoding="utf-8"
+        )
+
+    nbformat.validate(notebook)
+    first = run("monday", answer_source("towards") + "check('towards', towards)\ncheck.solution('towards')")
+    assert all(words in first for words in ("Mount Drive", "9 / 9", "without solutions"))
+    (tmp_path / "drive").mkdir()
+    assert "kept in your Drive" in run("monday", "")
+    assert "Hello: 9 / 10" in run("tuesday", "print(check.progress())")
+
+
+def test_the_first_cell_installs_from_the_source_and_the_grader_is_not_disturbed(notebook, tmp_path):
+    assert f"'git+{SOURCE}'" in notebook.cells[0].source and len(notebook.cells[0].source) < 1500
+    notebook.cells.append(nbformat.v4.new_code_cell(answer_source("towards")))
+    put(tmp_path, {"inbox/ana.ipynb": json.dumps(notebook)})
+    assert grade_class(tmp_path / "inbox", "00", tmp_path / "out", trust=True).grades[0].score == 2
+
+
+@pytest.mark.parametrize("source", ["coursekit", "--index-url=x", "https://a b", ""])
+def test_a_source_must_be_an_address(source, tmp_path):
+    with pytest.raises(InputError, match="--source"):
+        write_handout(tmp_path, ["00"], COURSE, source)
+
+
+def test_colab_needs_a_source(tmp_path):
+    assert "together" in coursekit("handout", tmp_path, "--colab").stderr
