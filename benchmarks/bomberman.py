@@ -1,6 +1,6 @@
 """Each Bomberman agent alone on the default board, scaled to 1,000 ticks, with 95% intervals.
 
-python -m uv run python benchmarks/bomberman.py
+python run.py python benchmarks/bomberman.py
 """
 
 from statistics import fmean, stdev

@@ -1,6 +1,6 @@
 """The time of every `check(...)`, and each lesson's time and memory, in real kernels.
 
-python -m uv run python benchmarks/checks.py [--only-checks] [LESSON ...]
+python run.py python benchmarks/checks.py [--only-checks] [LESSON ...]
 
 Each solved lesson runs from top to bottom in a new kernel and a new course folder, so every check is a first
 pass, which also keeps the answer. Run it with the games already compiled. `--only-checks` leaves out the

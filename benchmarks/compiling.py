@@ -1,6 +1,6 @@
 """The CPU seconds of each lesson's first cell, and of later compiling, on a cold cache and a warm one.
 
-python -m uv run python benchmarks/compiling.py [LESSON ...]
+python run.py python benchmarks/compiling.py [LESSON ...]
 
 Each figure comes from a new process. A cold cache holds neither machine code nor Python's own bytecode.
 Memory is what the process holds after its last cell. It exits 1 if a figure is over its limit.

@@ -1,7 +1,7 @@
 """The cost of grading: beside nbgrader on one small assignment, and on large classes of lesson 01.
 
-    python -m uv run --group benchmarks python benchmarks/grading.py peer
-    python -m uv run python benchmarks/grading.py class 300 3000
+    python run.py --group benchmarks python benchmarks/grading.py peer
+    python run.py python benchmarks/grading.py class 300 3000
 
 CPU time includes start-up and every descendant process: kernels, sandboxes and workers.
 """

@@ -1,6 +1,6 @@
 """Every feature through every interface, on small and large inputs.
 
-python -m uv run --group benchmarks python benchmarks/interfaces.py [games] [features] [replays]
+python run.py --group benchmarks python benchmarks/interfaces.py [games] [features] [replays]
 
 Compiled code is warm. Rates are per CPU second, in the best of three runs.
 """

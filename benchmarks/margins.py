@@ -1,7 +1,7 @@
 """How often honest answers near a challenge's rungs keep, in a class, the mark that the notebook gave.
 
-    python -m uv run python benchmarks/margins.py my_driver study --draws 40
-    python -m uv run python benchmarks/margins.py my_driver --draws 100 --confirm
+    python run.py python benchmarks/margins.py my_driver study --draws 40
+    python run.py python benchmarks/margins.py my_driver --draws 100 --confirm
 
 The answers are `NEAR` in tests/exercises/answers_NN.py. A draw misses if it does not confirm the mark, and a
 mark is lost only if all of its draws miss. "Drop" is how far below its public score the worst tenth of an

@@ -1,6 +1,6 @@
 """Frames per second of the replay player, in headless Chromium with no GPU.
 
-python -m uv run python benchmarks/player.py
+python run.py python benchmarks/player.py
 """
 
 import shutil

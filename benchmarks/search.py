@@ -1,6 +1,6 @@
 """Grid search, side by side with networkx and tcod under the same movement rules.
 
-    python -m uv run --group benchmarks python benchmarks/search.py [MAP ...]
+    python run.py --group benchmarks python benchmarks/search.py [MAP ...]
 
 Each MAP needs a MAP.scen beside it. The default is the two large maps in the reference folder.
 """

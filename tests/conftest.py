@@ -20,7 +20,8 @@ diagnosis.SECONDS = 60  # so that the cause which is found does not depend on th
 def pytest_sessionstart(session):
     """Compile each game once, before the workers start, or each of them would compile it again."""
     workers = session.config.getoption("numprocesses", None)
-    if workers and not hasattr(session.config, "workerinput"):
+    is_whole = session.config.args_source == pytest.Config.ArgsSource.TESTPATHS  # a few files need few games
+    if workers and is_whole and not hasattr(session.config, "workerinput"):
         packages = [package.name for package in iter_modules(games.__path__, f"{games.__name__}.")]
         programs = [f"import {name} as game; getattr(game, 'warm_up', list)()" for name in packages]
         with ThreadPoolExecutor(workers) as pool:
