@@ -3,7 +3,7 @@
     pip install stable-baselines3
     python examples/ppo_racing.py
 
-It takes a few minutes on one core, and writes the policy and a replay to the current folder. After that:
+It takes about a minute on one core, and writes the policy and a replay to the current folder. After that:
 
     coursekit play racing --agent examples/ppo_racing.py:driver --map my_track.csv
 """

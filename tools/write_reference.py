@@ -55,6 +55,8 @@ def _short(default: Any) -> Any:
 
 def prose(thing: Any) -> str:
     """The docstring, with its Args or Attributes as a table."""
+    if isinstance(thing, tuple):  # a constant has only its type's docstring
+        return ""
     text = inspect.cleandoc(
         vars(thing).get("__doc__") or "" if inspect.isclass(thing) else thing.__doc__ or ""
     )

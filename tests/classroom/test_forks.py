@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from coursekit.grading import launching
+from coursekit.grading import isolation, launching
 from coursekit.grading.isolation import Isolation
 from coursekit.grading.mirror import Files
 from coursekit.grading.process import WarmProcess
@@ -90,6 +90,8 @@ def test_a_fork_sees_just_what_a_new_sandbox_sees(run, forks, monkeypatch):
     assert not run.server
     mounts, expected = forked.pop("mounts"), fresh.pop("mounts")
     assert forked == fresh
+    if not isolation._can_limit("bwrap"):  # then only a fork's writable folders have a size
+        expected |= {folder: mounts[folder] for folder in isolation.WRITABLE}
     assert expected.items() <= mounts.items()
     assert all(mounts[path][1].startswith("ro,") for path in mounts.keys() - expected.keys())
 

@@ -138,7 +138,7 @@ def test_the_compiled_cache_is_used(probe):
 def test_without_a_sandbox_it_refuses_unless_trusted(inbox, grade, out, course, monkeypatch, tmp_path):
     put(inbox, {"ada.ipynb": GOOD})
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(InputError, match=r"(?s)bubblewrap.*Windows.*macOS.*--trust"):
+    with pytest.raises(InputError, match=r"(?s)bubblewrap.*install.*--trust"):
         grade(trust=False)
     assert coursekit("grade", inbox, "--lesson", "50", "--out", out, "--course", course.root).returncode == 2
     assert not out.exists()
