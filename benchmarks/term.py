@@ -37,7 +37,11 @@ def answers(count: int, rng: Random) -> dict[str, dict[str, str]]:
     nodes = (node for source in code for node in ast.walk(ast.parse(source)))
     lines = [ast.unparse(node) for node in nodes if isinstance(node, ast.Assign)]
     lesson = course.lesson("01")
-    models = {name: authored.explained(lesson, name)[0] for name, e in lesson.exercises.items() if not e.is_prediction}
+    models = {
+        name: authored.explained(lesson, name)[0]
+        for name, e in lesson.exercises.items()
+        if not e.is_prediction
+    }
     work = {
         f"student{i}": {name: "\n".join([model, *rng.sample(lines, 4)]) for name, model in models.items()}
         for i in range(count)
@@ -47,10 +51,14 @@ def answers(count: int, rng: Random) -> dict[str, dict[str, str]]:
 
 def likeness(work: dict[str, dict[str, str]]) -> None:
     with timed("Likeness, from source to pairs"):
-        pairs = similar_pairs({s: {name: list(grams_of(text)) for name, text in own.items()} for s, own in work.items()})
+        pairs = similar_pairs(
+            {s: {name: list(grams_of(text)) for name, text in own.items()} for s, own in work.items()}
+        )
     planted = [(f"student{2 * i}", f"student{2 * i + 1}") for i in range(COPIES)]
     found = [(pair.student, pair.other) for pair in pairs]
-    print(f"  {len(found)} pairs. Of {COPIES} copies, {len(set(planted) & set(found[:COPIES]))} are the first ones")
+    print(
+        f"  {len(found)} pairs. Of {COPIES} copies, {len(set(planted) & set(found[:COPIES]))} are the first ones"
+    )
 
 
 def peer(work: dict[str, dict[str, str]], folder: Path) -> None:
@@ -65,9 +73,13 @@ def peer(work: dict[str, dict[str, str]], folder: Path) -> None:
 def results(work: dict[str, dict[str, str]], folder: Path) -> None:
     out, items = folder / "0", {name: Item(name, 2) for name in work["student0"]}
     for student, own in work.items():
-        Outcome({name: Graded(1, FEEDBACK, text=text) for name, text in own.items()}).save(result_file(out, student))
+        Outcome({name: Graded(1, FEEDBACK, text=text) for name, text in own.items()}).save(
+            result_file(out, student)
+        )
     uploads = [Upload(("a.ipynb",), Path())]
-    Intake(["01"], items, [Submission(s, str(i), uploads=uploads, system="moodle") for i, s in enumerate(work)]).save(out)
+    Intake(
+        ["01"], items, [Submission(s, str(i), uploads=uploads, system="moodle") for i, s in enumerate(work)]
+    ).save(out)
     with timed("Every page, table and the zip, as after a decision"):
         Results(out).publish()
     for lesson in range(1, LESSONS):

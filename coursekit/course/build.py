@@ -81,7 +81,11 @@ def write_solved(course: Course, folder: Path, only: Sequence[str] = ()) -> list
     if folder.resolve() == course.root / "notebooks":
         raise InputError(f"{folder}: these are the notebooks that learners open. Choose another folder.")
     for lesson in (lessons := course.some(only)):
-        write_text(_target(folder, lesson), nbformat.writes(authored.notebook(lesson, solved=True)) + "\n")
+        notebook = authored.notebook(lesson, solved=True)
+        notebook.cells = nbformat.from_dict(
+            with_questions(notebook.cells, lesson.paper.questions, solved=True)
+        )
+        write_text(_target(folder, lesson), nbformat.writes(notebook) + "\n")
     return [_target(folder, lesson) for lesson in lessons]
 
 

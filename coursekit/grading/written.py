@@ -81,7 +81,7 @@ def _is_question(entry: object) -> bool:
     return False
 
 
-def with_questions(cells: Sequence[Json], questions: Sequence[Question]) -> list[Json]:
+def with_questions(cells: Sequence[Json], questions: Sequence[Question], solved: bool = False) -> list[Json]:
     """A notebook's cells, with each question and a cell for its answer."""
     cells = list(cells)
     for question in questions:
@@ -93,7 +93,10 @@ def with_questions(cells: Sequence[Json], questions: Sequence[Question]) -> list
         place = max((i for i, opening in enumerate(openings) if opening == question.end), default=len(cells))
         cells[place:place] = (
             {"cell_type": "markdown", "id": f"{kind}-{place}-{len(cells)}", "metadata": {}, "source": text}
-            for kind, text in (("question", question.cell), ("answer", PLACEHOLDER))
+            for kind, text in (
+                ("question", question.cell),
+                ("answer", question.model if solved else PLACEHOLDER),
+            )
         )
     return cells
 

@@ -39,7 +39,7 @@ def write_site(folder: str | Path, course: Course, title: str = "coursekit") -> 
     """The lessons as learners get them, with the manual. Gives the front page."""
     folder = Path(folder).resolve()
     if not all(map(find_spec, NEEDS)):
-        raise InputError('A site needs more packages. Add them with: pip install furo latex2mathml myst-nb')
+        raise InputError("A site needs more packages. Add them with: pip install furo latex2mathml myst-nb")
     if folder.exists() and not (folder / STAMP).is_file() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder}: this holds something other than a site of ours. Choose a new folder.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
