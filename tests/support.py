@@ -37,6 +37,14 @@ def reference_files(pattern):
     ]
 
 
+def each_lesson(in_ci):
+    """Parameters for every lesson, of which CI has time for these."""
+    return [
+        pytest.param(one, id=one.name, marks=[pytest.mark.slow] * (one.number not in in_ci))
+        for one in COURSE.lessons
+    ]
+
+
 def lacking(reason):
     """Skip for want of a tool, except in CI, which installs them all."""
     (pytest.fail if os.environ.get("COURSEKIT_REQUIRE_TOOLS") else pytest.skip)(reason)

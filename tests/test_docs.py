@@ -94,7 +94,7 @@ def shortened(command):
     if command[0] == "train":
         few_levels = ["--levels", 1] * (command[1] == "mario")
         return [*command, f"--{learners_of(games.spec(command[1]))[0].unit}", 1, *few_levels]
-    extra = {"play": ["--games", 1, "--ticks", 20], "tournament": ["--games", 2, "--rounds", 1]}
+    extra = {"play": ["--games", 1, "--ticks", 20], "tournament": ["--games", 2, "--rounds", 1, "--seed", 1]}
     trust = command[0] in ("grade", "tournament") and not shutil.which("bwrap")
     return [*command, *extra.get(command[0], []), *["--trust"] * trust]
 

@@ -17,7 +17,8 @@ from coursekit.classroom.results import Results, basis
 from coursekit.classroom.seed import load_seed
 from coursekit.core.errors import InputError
 
-SHORTEST_NAME, MAX_COMMENT = 3, 2000
+SHORTEST_NAME, SHORTEST_ID = 3, 5  # shorter ones are ordinary words, and the numbers in an answer
+MAX_COMMENT = 2000
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ class Case:
             *((person.name, *person.logins) if person else ()),
         }
         words = {part for name in whole for part in (name, *re.findall(r"[^\W_]+", name.partition("@")[0]))}
-        names = sorted((word for word in words if len(word) >= SHORTEST_NAME), key=len, reverse=True)
+        names = sorted(
+            (word for word in words if len(word) >= (SHORTEST_ID if word.isdigit() else SHORTEST_NAME)),
+            key=len,
+            reverse=True,
+        )
         pattern = rf"(?<![^\W_])({'|'.join(map(re.escape, names))})(?![^\W_])"
         return re.sub(pattern, "▮▮▮", text, flags=re.IGNORECASE) if names else text
 

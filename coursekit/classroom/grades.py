@@ -213,4 +213,4 @@ def write_grades(path: Path, grades: Sequence[Grade], intake: Intake) -> None:
         ]
         for grade in grades
     ]
-    write_table(path, [[*header, "penalty", "login", "enrolled_as"], *rows])
+    write_table(path, [[*header, "late_penalty", "login", "enrolled_as"], *rows])

@@ -6,11 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import PANEL
-from tests.support import COURSE
+from tests.support import each_lesson
 
 pytestmark = pytest.mark.full
 
-SAMPLE = ("00", "03", "06", "13", "16", "21")  # for CI. All of them take a quarter of an hour
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 SHOW_CELL = f"async (index) => {{ await {PANEL}.content.scrollToItem(index, 'start') }}"
 
@@ -20,13 +19,7 @@ def visit(lab, index):
     return lab.page.locator(f'.jp-CodeCell[data-windowed-list-index="{index}"] .jp-OutputArea')
 
 
-@pytest.mark.parametrize(
-    "lesson",
-    [
-        pytest.param(one, id=one.name, marks=[pytest.mark.slow] * (one.number not in SAMPLE))
-        for one in COURSE.lessons
-    ],
-)
+@pytest.mark.parametrize("lesson", each_lesson(in_ci=("00", "13")))
 def test_a_lesson_keeps_its_pictures_and_its_panels_fit_the_screen(lab, lesson):
     lab.open(name := f"{lesson.name}.ipynb")
     lab.run_all()

@@ -177,3 +177,8 @@ def test_a_run_that_was_cut_short_is_not_added_up(inbox, grade, out, tmp_path, m
         grade()
     with pytest.raises(InputError, match="has not finished"):
         add_up([out], tmp_path / "term.csv")
+
+
+def test_names_that_differ_only_in_their_order(term):
+    lesson = ["Li Bo,2,10,graded", "Bo Li,4,10,graded", "???,6,10,graded"]
+    assert term(lesson, lesson) == {"Li Bo": 20, "Bo Li": 40, "???": 60}

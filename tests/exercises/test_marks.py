@@ -5,11 +5,11 @@ from textwrap import dedent
 
 import pytest
 
-from coursekit.grading import Mistake
+from coursekit.grading import Mistake, diagnosis
 from coursekit.grading.cells import numbered, started
 from coursekit.grading.feedback import as_html, as_text
 from coursekit.grading.judge import mark_ours
-from tests.support import COURSE, answer_source, exercise_named, mark_cells, mark_source
+from tests.support import COURSE, answer_source, each_lesson, exercise_named, mark_cells, mark_source
 
 ANSWERS = [import_module(f"tests.exercises.answers_{lesson.number}") for lesson in COURSE.lessons]
 NAMES = [name for lesson in COURSE.lessons for name in lesson.exercises]
@@ -78,13 +78,13 @@ def test_the_solution_gets_full_marks(name):
 @pytest.mark.full
 @pytest.mark.parametrize("name", CODED)
 def test_the_solution_gets_full_marks_on_private_cases(name):
-    require_passed(name, answer_source(name), range(4, 12, 4) if is_slow(name) else range(1, 12))
+    require_passed(name, answer_source(name), [8] if is_slow(name) else range(1, 5))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CODED)
 def test_the_solution_gets_full_marks_on_many_seeds(name):
-    require_passed(name, answer_source(name), range(12, 200, 4 if is_slow(name) else 1))
+    require_passed(name, answer_source(name), range(4, 200, 4 if is_slow(name) else 1))
 
 
 @pytest.mark.parametrize("name", list(map(case, NAMES)))
@@ -109,10 +109,11 @@ def test_a_typical_mistake_loses_marks_and_is_named(name, mistake, wrong):
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", [name for name in CODED if not is_slow(name)])
-def test_private_cases_tell_right_from_wrong_and_every_failure_can_be_drawn(name):
+@pytest.mark.parametrize("stride", [8, pytest.param(1, marks=pytest.mark.slow)], ids=["a sample", "all"])
+def test_private_cases_tell_right_from_wrong_and_every_failure_can_be_drawn(name, stride):
     for source in RIGHT[name]:
         require_passed(name, source, [1, 2])
-    for _, mistake, wrong in (row for row in MISTAKES if row[0] == name):
+    for _, mistake, wrong in [row for row in MISTAKES if row[0] == name][::stride]:
         require_named(mark := marked(name, wrong, seed=1), mistake)
         assert "Likely cause" in as_html(mark)
 
@@ -128,14 +129,18 @@ def test_every_exercise_has_a_tested_mistake_and_no_implementation_is_forgotten(
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", CODED)
-def test_nonsense_earns_nothing_and_breaks_nothing(name):
+@pytest.mark.parametrize(
+    "seconds", [0, pytest.param(60, marks=pytest.mark.slow)], ids=["marks", "repairs too"]
+)
+def test_nonsense_earns_nothing_and_breaks_nothing(name, seconds, monkeypatch):
+    monkeypatch.setattr(diagnosis, "SECONDS", seconds)
     for value in NONSENSE:
         mark = mark_source(name, f"def {name}(*arguments): return {value}")
         assert mark.status == "failed", f"{value}\n{as_text(mark)}"
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", each_lesson(in_ci=("00", "01", "03", "08", "10", "14", "16", "21")))
 @pytest.mark.parametrize("pick", [0, pytest.param(-1, marks=pytest.mark.slow)])
 def test_feedback_is_the_same_in_process_and_through_a_pipe(lesson, pick, tmp_path):
     source = "\n".join(

@@ -64,7 +64,7 @@ def test_the_safest_walk_begins_towards_a_chopper():
     assert safest_walk(pincer, pincer.hero, risks_ahead(pincer, chances))[1][:3] == [(4, 3), (3, 3), (3, 4)]
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_caution_saves_lives_and_shows_no_loss_of_choppers():
     caution = from_lesson("04", "caution")
     reckless, *_, careful = caution.table.values()
@@ -80,6 +80,7 @@ def test_the_score_to_beat_is_the_solutions():
 
 @pytest.mark.full
 @pytest.mark.parametrize("source", LAZY, ids=range(len(LAZY)))
+@pytest.mark.slow
 def test_a_lazy_agent_earns_at_most_one_point(source):
     mark = mark_source("make_agent", source)
     assert mark.results[0].credit and mark.score <= 1 and not mark.mistakes

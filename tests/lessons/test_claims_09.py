@@ -30,6 +30,7 @@ def test_pruning_and_then_ordering_save_leaves():
 
 
 @pytest.mark.parametrize(("seat", "field"), [(0, "players"), (1, "rivals")])
+@pytest.mark.slow
 def test_each_agent_beats_starter_and_her_champion_is_first(seat, field):
     agents, trial = from_lesson("09", field, "trial")
     table = coursekit.compare("pacman", agents, seat=seat, **trial).table

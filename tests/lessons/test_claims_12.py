@@ -38,7 +38,7 @@ def test_huge_inputs_saturate_the_network_and_scaled_ones_do_not():
     assert len({tuple(network(scaled(inputs)).round(2)) for inputs in moments}) == 3
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_the_lessons_own_run_beats_every_fixed_rule():
     leads = from_lesson("12", "leads")
     assert len(leads) == 4 and all(estimate(lead.tolist()).low > 0 for lead in leads.values())

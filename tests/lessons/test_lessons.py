@@ -15,7 +15,9 @@ from coursekit.course.marking import check_notebook
 from coursekit.course.progress import Progress
 from tests.support import COURSE, coursekit
 
-LONG = ("04", "05", "09", "12", "18", "19", "20")  # CI has time to run these only solved
+# CI runs every lesson solved. It has no time to grade the long ones too, or to run most of them blank.
+LONG = ("04", "05", "07", "09", "12", "14", "17", "18", "19", "20")
+BLANK_IN_CI = ("00", "01", "03", "06", "10", "16")
 
 
 def each_lesson(slow=()):
@@ -71,7 +73,7 @@ def graded(notebook, lesson, folder):
     return {name: float(row[name]) for name in lesson.exercises}
 
 
-@each_lesson(slow=LONG)
+@each_lesson(slow=[lesson.number for lesson in COURSE.lessons if lesson.number not in BLANK_IN_CI])
 def test_blank(lesson, my_course):
     (my_course / "sanitise.cfg").write_text(SANITISE)
     notebook = my_course / "notebooks" / f"{lesson.name}.ipynb"
@@ -84,11 +86,16 @@ def test_blank(lesson, my_course):
 
 
 @each_lesson()
-def test_solved(lesson, solved, my_course, tmp_path):
+def test_solved(lesson, solved, my_course):
     notebook = Path(shutil.copy(solved / f"{lesson.name}.ipynb", my_course / "notebooks"))
     nbval(notebook, "--nbval-lax")
     in_notebook = {exercise.name: score for exercise, score in Progress(Course(my_course)).scores(lesson)}
     assert in_notebook == {name: exercise.points for name, exercise in lesson.exercises.items()}
     coded = [name for name, exercise in lesson.exercises.items() if not exercise.is_prediction]
     assert [name for name in coded if not Progress(Course(my_course)).entry(lesson, name).source] == []
-    assert graded(notebook, lesson, tmp_path) == in_notebook
+
+
+@each_lesson(slow=LONG)
+def test_graded(lesson, solved, tmp_path):
+    full_marks = {name: exercise.points for name, exercise in lesson.exercises.items()}
+    assert graded(solved / f"{lesson.name}.ipynb", lesson, tmp_path) == full_marks

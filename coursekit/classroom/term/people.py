@@ -81,6 +81,7 @@ def _clues(entry: Entry) -> set[Clue]:
     clues = {("id", entry.id or entry.name * entry.name.isdigit()), *(("login", login) for login in logins)}
     spellings = names.spellings(_bare(entry.name)) | names.spellings(entry.enrolled_as)
     spellings |= names.keys(entry.login.partition("@")[0])
+    spellings.add(f"exactly {names.folded(_bare(entry.name))}")  # Li Bo and Bo Li may both be in the class
     return {clue for clue in clues | {("name", key) for key in spellings} if clue[1]}
 
 

@@ -104,4 +104,4 @@ def _tournament(folder: Path, last_place: float) -> Iterator[Entry]:
     if (file := folder / "problems.csv").is_file():
         sheet = Sheet.read(file, lambda row, _: {"name", "problem"} <= set(row), "problems")
         refused = (row for row in sheet.body() if folded(sheet.under(row, "problem")) == "not entered")
-        yield from (Entry(sheet.text(row, "name"), sheet.text(row, "id"), state=UNSETTLED) for row in refused)
+        yield from (Entry(sheet.text(row, "name"), state=UNSETTLED) for row in refused)

@@ -99,14 +99,7 @@ def hold_tournament(
         except CannotStart as error:
             raise InputError(f"A sandbox would not start ({error}). Run this again to resume.") from error
     standings = ratings.standings(contest, len(entrants), season.results)
-    ids = {submission.student: submission.id for submission in handed_in}
-    _write_tables(
-        season,
-        standings,
-        shown,
-        [(name, "not entered", "", why, ids[name]) for name, why in refused.items()],
-        out,
-    )
+    _write_tables(season, standings, shown, refused, out)
     _write_pages(season, standings, shown, out)
     return Report(entrants, standings, refused, len(season.results), season.played)
 
@@ -226,7 +219,7 @@ def _write_tables(
     season: Season,
     standings: list[Standing],
     shown: list[Entrant],
-    problems: list[tuple[str, ...]],
+    refused: dict[str, str],
     out: Path,
 ) -> None:
     """These are the instructor's, so they have the real names."""
@@ -239,12 +232,13 @@ def _write_tables(
         rows.append((place, entrant.name, *figures, entrant.id, shown[row.who].name))
     header = "place", "name", "rating", "margin", "games", "won", "forfeits", "id", "alias"
     write_table(out / "standings.csv", [header, *rows])
+    problems = [(student, "not entered", "", why) for student, why in refused.items()]
     for fixture, played in sorted(season.results.items()):
         for game in played:
             if game.forfeit is not None:
                 names = [entrants[fixture[who]].name for who in game.seats]
-                problems.append((names.pop(game.forfeit), game.kind, "".join(names), game.reason, ""))
-    write_table(out / "problems.csv", [("name", "problem", "against", "detail", "id"), *sorted(problems)])
+                problems.append((names.pop(game.forfeit), game.kind, "".join(names), game.reason))
+    write_table(out / "problems.csv", [("name", "problem", "against", "detail"), *sorted(problems)])
 
 
 def _write_pages(season: Season, standings: list[Standing], shown: list[Entrant], out: Path) -> None:

@@ -129,7 +129,7 @@ def test_he_keeps_to_a_budget_when_there_is_no_way_on(budget, most):
     assert champion.failures and np.mean(spent) < most and not state.dead
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_the_seventy_levels():
     ends = [play(mario.new_game(name), [mario.AGENTS["champion"]]).state for name in benchmark_names()]
     assert all(end.won and end.hits == 0 for end in ends)
