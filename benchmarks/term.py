@@ -56,9 +56,8 @@ def likeness(work: dict[str, dict[str, str]]) -> None:
         )
     planted = [(f"student{2 * i}", f"student{2 * i + 1}") for i in range(COPIES)]
     found = [(pair.student, pair.other) for pair in pairs]
-    print(
-        f"  {len(found)} pairs. Of {COPIES} copies, {len(set(planted) & set(found[:COPIES]))} are the first ones"
-    )
+    first = set(planted).intersection(found[:COPIES])
+    print(f"  {len(found)} pairs. The first {COPIES} hold {len(first)} of the {COPIES} copies")
 
 
 def peer(work: dict[str, dict[str, str]], folder: Path) -> None:

@@ -4,7 +4,7 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -290,7 +290,17 @@ def mark_here(exercise: Exercise, answer: Any, namespace: dict[str, Any], seed: 
             return True
         return snapshot(answer, namespace, exercise.uses) != before
 
-    return replace(mark(exercise, connect, seed, could_differ), doubt="")  # this is the learner's own machine
+    with _one_thread() if exercise.is_slow else nullcontext():
+        return replace(
+            mark(exercise, connect, seed, could_differ), doubt=""
+        )  # this is the learner's own machine
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """As in the grader. On small arrays, numpy's other threads only use up the answer's CPU time."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1)  # type: ignore[no-any-return]
 
 
 def mark_ours(exercise: Exercise, function: Any, seed: int = PUBLIC_SEED) -> Mark:
