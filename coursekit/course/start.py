@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from importlib import metadata
 from itertools import count
 from pathlib import Path
 
@@ -147,6 +148,10 @@ def open_lab(folder: str | Path) -> None:
     """Run JupyterLab until it is shut down. A newcomer lands in the first lesson."""
     from jupyterlab.labapp import LabApp
 
+    if metadata.version("ipywidgets").startswith("7."):
+        print(
+            "JupyterLab's panels need ipywidgets 8. Get it with: pip install --upgrade ipywidgets", flush=True
+        )
     course = Course(folder)
     arguments = [f"--ServerApp.root_dir={course.root}"]
     if not (course.state_folder / "progress").exists():  # otherwise JupyterLab reopens their tabs

@@ -16,6 +16,7 @@ from coursekit.grading.scheme import are_points
 
 HEADING, PLACEHOLDER = "### Written answer: {}", "*Double-click this cell, and write your answer here.*"
 NOTICE = "*A person marks this answer. Write it in the cell below.*"
+OUR_ID = re.compile(r"(\d\d|question|answer)(-\d+)+")
 MAX_ANSWER, MAX_RESULTS, MAX_RUBRIC = 20_000, 4000, 9  # a rubric's lines are ticked with the keys 1 to 9
 
 Json = dict[str, Any]  # a notebook's cell
@@ -113,10 +114,20 @@ def replies_in(file: Path, questions: Sequence[Question]) -> dict[str, Reply]:
         end = next((at for at in range(start + 1, len(bare)) if bare[at] in ends), len(bare))
         ours = {line.strip() for line in question.cell.split("\n")} - {""}
         theirs = "\n".join(line for _, line in lines[start:end] if line.strip() not in ours)
-        text = shortened(theirs.replace(PLACEHOLDER, "").strip(), MAX_ANSWER)
+        text = shortened(
+            theirs.replace(PLACEHOLDER, "").strip() or _strays(cells, len(questions)), MAX_ANSWER
+        )
         if text or question.name not in found:  # a copy of the question may be left blank
             found[question.name] = Reply(text, _results(cells[: lines[end - 1][0] + 1], lines[start][0]))
     return found
+
+
+def _strays(cells: Sequence[Json], questions: int) -> str:
+    """Prose in cells that the student added, where an answer may be. Some editors change every cell's id."""
+    prose = [cell for cell in cells if cell.get("cell_type") == "markdown"]
+    added = [cell for cell in prose if not OUR_ID.fullmatch(str(cell.get("id")))]
+    is_telling = questions == 1 and 2 * len(added) < len(prose)
+    return "\n\n".join(_text(cell.get("source")) for cell in added).strip() if is_telling else ""
 
 
 def _cells_of(file: Path) -> Iterator[Json]:

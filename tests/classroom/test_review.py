@@ -77,6 +77,14 @@ def test_an_answer_may_be_in_any_cell_or_in_a_script(course, answering, tmp_path
     assert replies_in(tmp_path / "a.py", [question])["why"].text == "Because."
 
 
+def test_an_answer_in_the_wrong_place_goes_to_a_person(answering, inbox, grade):
+    cells = json.loads(answering(PLACEHOLDER))["cells"]
+    put(
+        inbox, {"ana.ipynb": json.dumps({"cells": [{"cell_type": "markdown", "source": "Because."}, *cells]})}
+    )
+    assert grade()["ana"].status == "needs_review"
+
+
 def test_only_a_blank_answer_gets_a_mark_without_a_person(answering, inbox, grade):
     put(inbox, {"ana.ipynb": answering("Because."), "bo.ipynb": answering(PLACEHOLDER), "cy.ipynb": GOOD})
     assert scores(grade()) == {"ana": None, "bo": 10, "cy": None} and grade.report.max_score == 13
