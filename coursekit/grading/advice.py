@@ -16,7 +16,7 @@ A container forbids the namespaces that the sandbox needs, unless it runs as a u
   podman run --userns keep-id --security-opt unmask=ALL …
 The manual's page on grading has a whole recipe."""
 SWITCHES = {"kernel.unprivileged_userns_clone": 1, "user.max_user_namespaces": 15000}  # off at 0
-INSTALLERS = {"apt-get": "install", "dnf": "install", "zypper": "install", "pacman": "-S", "apk": "add"}
+INSTALLERS = {"apt-get": "install", "dnf": "install", "zypper": "install", "apk": "add"}
 ELSEWHERE = {
     "win32": "Install WSL 2 with `wsl --install`, and grade inside it.",
     "darwin": "Grade inside Linux: `brew install lima`, `limactl start`, and then `lima`.",
