@@ -19,13 +19,12 @@ _NAMES = {
     "algorithms.simultaneous": "expectimax maximin",
     "algorithms.deepening": "iterative_deepening",
     "algorithms.rl": (
-        "discounted_returns epsilon_greedy lambda_returns linear_episode linear_update linear_value q_update "
-        "run_episode sarsa_update"
+        "discounted_returns epsilon_greedy experience_replay lambda_returns linear_episode linear_update "
+        "linear_value q_update run_episode sarsa_update"
     ),
     "algorithms.mdp": (
         "action_value backward_induction bellman_backup evaluate_policy greedy_policy policy_iteration "
-        "sample "
-        "value_iteration"
+        "sample value_iteration"
     ),
     "algorithms.mcts": "Node flat_monte_carlo most_visited outcome rollout side uct upper_bound",
     "algorithms.alphazero": "alphazero_round guided_search self_play",

@@ -20,10 +20,8 @@ from coursekit.grading.feedback import printable
 PORT, MAX_BYTES = 8765, 16_000
 MAX_LEARNERS, MAX_LESSONS, MAX_EXERCISES, MAX_MISTAKES, MAX_TEXT, COMMONEST = 1000, 30, 40, 3, 100, 3
 LEARNER_RATE, ADDRESS_RATE, BURST_SECONDS = 2, 300, 10  # messages a second. A hub's learners share an address
-CODE_LETTERS, CODE_LENGTH = (
-    "abcdefghjkmnpqrstuvwxyz23456789",
-    8,
-)  # read off a projector, so none looks like another
+CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # read off a projector, so none looks like another
+CODE_LENGTH = 8
 EVERYWHERE = ("0.0.0.0", "::", "")
 
 
@@ -60,9 +58,7 @@ class Board:
     """It keeps each learner's latest marks, in memory only."""
 
     def __init__(self) -> None:
-        self.learners: dict[
-            str, tuple[str, dict[str, Attempt]]
-        ] = {}  # the lesson that each is in, and their marks
+        self.learners: dict[str, tuple[str, dict[str, Attempt]]] = {}  # each one's lesson and marks
         self.buckets: dict[tuple[str, str], Bucket] = {}
         self.address = ""  # for learners
 

@@ -94,9 +94,8 @@ def grade_class(
     remember_course(out, chosen)
 
     names = known_names(found, book.roster if book else [])
-    overrides = read_overrides(
-        out / "overrides.csv", names, every, is_open=not book
-    )  # so a fault shows early
+    # Read before marking, so that a fault shows early.
+    overrides = read_overrides(out / "overrides.csv", names, every, is_open=not book)
     ledger = _open_ledger(out, overrides)
     write_text(out / UNFINISHED, "Run `coursekit grade` again.\n")
     marked = _mark_all(assignment, handed_in, out, jobs)

@@ -17,6 +17,7 @@ from coursekit.classroom.overrides import Override
 from coursekit.classroom.sheets import write_table
 from coursekit.grading.exercise import DIGITS
 
+SLUG_DIGITS = 8
 UNLISTED = "Only overrides.csv has this name."
 HOW_LATE = (
     "Nothing here says how late it was, if at all. Give the days in `coursekit review`, or as days_late."
@@ -80,7 +81,7 @@ class Grade:
 def slug(student: str) -> str:
     """A file name that is safe on every system, and different for every student."""
     readable = re.sub(r"[^\w-]+", "_", student).strip("_-")[:40]
-    return f"{readable}-{hashlib.sha256(student.encode()).hexdigest()[:8]}".lstrip("-")
+    return f"{readable}-{hashlib.sha256(student.encode()).hexdigest()[:SLUG_DIGITS]}".lstrip("-")
 
 
 def combine(
@@ -187,30 +188,14 @@ def _penalise(grade: Grade, days: float | None, deadline: Deadline) -> None:
 
 
 def write_grades(path: Path, grades: Sequence[Grade], intake: Intake) -> None:
-    header = [
-        "student",
-        "score",
-        "max_score",
-        "status",
-        *intake.items,
-        "id",
-        "late",
-        "file",
-        "feedback",
-        "notes",
-    ]
-    rows: list[list[str | float | None]] = [
-        [
-            *(
-                grade.student,
-                grade.score,
-                intake.max_score,
-                grade.status,
-                *map(grade.scores.get, intake.items),
-            ),
-            *(grade.id, "late" * grade.late, grade.file, f"feedback/{grade.slug}.html" * grade.submitted),
-            *(" ".join(grade.doubts + grade.notes), grade.penalty or None, grade.login, grade.enrolled_as),
-        ]
-        for grade in grades
-    ]
-    write_table(path, [[*header, "late_penalty", "login", "enrolled_as"], *rows])
+    first, last = ("student", "score", "max_score", "status"), ("id", "late", "file", "feedback", "notes")
+    header = (*first, *intake.items, *last, "late_penalty", "login", "enrolled_as")
+    write_table(path, [header, *(_row(grade, intake) for grade in grades)])
+
+
+def _row(grade: Grade, intake: Intake) -> tuple[str | float | None, ...]:
+    return (
+        *(grade.student, grade.score, intake.max_score, grade.status, *map(grade.scores.get, intake.items)),
+        *(grade.id, "late" * grade.late, grade.file, f"feedback/{grade.slug}.html" * grade.submitted),
+        *(" ".join(grade.doubts + grade.notes), grade.penalty or None, grade.login, grade.enrolled_as),
+    )

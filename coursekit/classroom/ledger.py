@@ -16,6 +16,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned
 
 VERSION = 1
+ADDED = dict | None  # a table that an older ledger lacks
 
 
 class Ledger:
@@ -24,16 +25,12 @@ class Ledger:
     def __init__(self, path: Path, overrides: Mapping[str, Override], results: Mapping[str, Path]) -> None:
         """Open it before marking: where there is no ledger yet, the last run's `results` stand in for one."""
         self.path, self.overrides = path, overrides
-        types: dict[str, Any] = {"shown": dict, "meant_for": dict} | dict.fromkeys(
-            ("out_of", "dated"), dict | None
-        )
+        types: dict[str, Any] = {"shown": dict, "meant_for": dict, "out_of": ADDED, "dated": ADDED}
         stored = load_versioned(path, "ledger", VERSION, **types) if path.exists() else {}
         self.shown: dict[str, str] = stored.get("shown", {})  # by student, a digest of their files
         self.meant_for: dict[str, str] = stored.get("meant_for", {})  # the same, by decision
         self.out_of: dict[str, float] = stored.get("out_of") or {}  # by decision, the points at that time
-        self.dated: dict[str, str] = (
-            stored.get("dated") or {}
-        )  # by a worksheet's time, the work that it was for
+        self.dated: dict[str, str] = stored.get("dated") or {}  # by a worksheet's time, its work
         self.showing: dict[str, str] = {}
         self.traces = {} if stored else _traces(results)
 

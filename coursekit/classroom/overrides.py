@@ -13,6 +13,7 @@ from coursekit.classroom.sheets import Sheet, number, write_table
 from coursekit.core.errors import InputError, unknown
 
 EXCUSED = ("excused", "ex")
+MISSPELT = 0.8  # the likeness from which a new name may be a slip for a known one
 
 
 class Row(NamedTuple):
@@ -65,13 +66,21 @@ def read_overrides(
     sheet = _sheet(path)
     rows = {i: Row(*(sheet.under(i, title) for title in COLUMNS)) for i in sheet.body()}
     absent = (name for row in rows.values() for name in (row.partner, row.student * _is_excusal(row)) if name)
-    spellings = {folded(name): name for name in (*(absent if is_open else ()), *students)}
+    known = {folded(name): name for name in students}
+    new = {folded(name): name for name in absent if is_open}
 
     def student(name: str) -> str:
         name = name if name in students else name.removeprefix("'")
-        if folded(name) not in spellings:
+        if folded(name) in known:
+            return name if name in students else known[folded(name)]
+        if folded(name) not in new:
             raise unknown("student", name[:100], students)
-        return name if name in students else spellings[folded(name)]
+        for meant in get_close_matches(folded(name)[:100], known, n=1, cutoff=MISSPELT):
+            raise InputError(
+                f"{name!r:.100} handed in nothing. Did you mean {known[meant]!r}? If it is someone else, "
+                "give them an empty folder among the submissions, or give the class list as --gradebook."
+            )
+        return new[folded(name)]
 
     overrides: dict[str, Override] = {}
     for i, row in rows.items():

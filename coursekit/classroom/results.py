@@ -6,22 +6,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from coursekit.classroom import pages
 from coursekit.classroom.decisions import FOLDER, WHOLE, Decision, load_decisions
 from coursekit.classroom.gradebook import Gradebook
-from coursekit.classroom.grades import Grade, combine, slug, write_grades
+from coursekit.classroom.grades import SLUG_DIGITS, Grade, combine, slug, write_grades
 from coursekit.classroom.intake import EXPORT, FILE, Intake
 from coursekit.classroom.ledger import Ledger
 from coursekit.classroom.lines import Line, known_names, line_up, own_line
 from coursekit.classroom.marker import Outcome
 from coursekit.classroom.overrides import Override, read_overrides
-from coursekit.classroom.returning import FeedbackZip
+from coursekit.classroom.returning import for_the_zip
 from coursekit.classroom.sheets import write_table
 from coursekit.classroom.similar import Pair
 from coursekit.classroom.students import Submission
 from coursekit.core.errors import InputError
-from coursekit.core.files import write_text
+from coursekit.core.files import replacing, write_text
 
 UNFINISHED = Path("private", "unfinished")  # there while the stored results may be newer than the intake
 STAMP = Path("private", "published.txt")  # a digest of all that the results were last made from
@@ -98,20 +99,13 @@ class Results:
                 yield name, decision
 
     def publish(self) -> Published:
-        """Write every page and table. Only one student's feedback is in memory at a time."""
-        out, intake, grades = self.out, self.intake, []
-        teams = Counter(line.submission.student for line in self.lines)
-        with FeedbackZip(out / "feedback.zip") as returned:
-            for line in self.lines:
-                grade, outcome = self.grade(line)
-                grades.append(grade)
-                if grade.submitted:
-                    page = pages.student_page(intake, grade, outcome)
-                    _write_if_changed(out / "feedback" / f"{grade.slug}.html", page)
-                    if not line.is_partner:
-                        returned.add(
-                            line.submission, grade, self._for_all(line, page, teams), intake.titles[0]
-                        )
+        """Write every page and table."""
+        out, intake, returned = self.out, self.intake, self.out / "feedback.zip"
+        with replacing(returned) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            grades = list(self._write_feedback(archive))
+        if not archive.namelist():
+            returned.unlink()
+        _remove_other_pages(out / "feedback", grades)
         if self.book:
             self._fill_in(self.book, grades)
         self.ledger.save()
@@ -120,7 +114,23 @@ class Results:
         _write_pairs(out / "similar.csv", pairs)
         write_text(out / "class.html", pages.class_page(intake, grades, pairs, self.outcome))
         write_text(out / STAMP, self.stamp)
-        return Published(grades, self.book, pairs, bool(returned.students))
+        return Published(grades, self.book, pairs, returned.exists())
+
+    def _write_feedback(self, archive: ZipFile) -> Iterator[Grade]:
+        """Only one student's feedback is in memory at a time."""
+        teams, returned = Counter(line.submission.student for line in self.lines), set[str]()
+        for line in self.lines:
+            (grade, outcome), work = self.grade(line), line.submission
+            yield grade
+            if not grade.submitted:
+                continue
+            page = pages.student_page(self.intake, grade, outcome)
+            _write_if_changed(self.out / "feedback" / f"{grade.slug}.html", page)
+            if line.is_partner or work.student in returned:
+                continue
+            if file := for_the_zip(work, grade, self._for_all(line, page, teams), self.intake.titles[0]):
+                returned.add(work.student)
+                archive.writestr(*file)
 
     def _for_all(self, line: Line, page: str, teams: Mapping[str, int]) -> str:
         """What goes back with a submission is seen by its whole team, so it has nobody's own notes."""
@@ -160,6 +170,14 @@ def _stamp(out: Path) -> str:
 def _write_pairs(path: Path, pairs: list[Pair]) -> None:
     rows = ((p.student, p.other, p.evidence, p.share, " ".join(p.exercises)) for p in pairs)
     write_table(path, [("student", "other", "evidence", "share", "exercises"), *rows])
+
+
+def _remove_other_pages(folder: Path, grades: list[Grade]) -> None:
+    """A page for someone who has been renamed, or has gone, would show a mark that no longer stands."""
+    current = {grade.slug[-SLUG_DIGITS:] for grade in grades if grade.submitted}
+    for page in folder.glob(f"*{'[0-9a-f]' * SLUG_DIGITS}.html"):
+        if page.stem[-SLUG_DIGITS:] not in current:
+            page.unlink()
 
 
 def _write_if_changed(path: Path, text: str) -> None:

@@ -4,51 +4,21 @@ import html
 import io
 import json
 import re
-import secrets
 import zipfile
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 
 from coursekit.classroom.grades import Grade
 from coursekit.classroom.students import Submission
-from coursekit.core.errors import InputError
 
 PAGE, WARNING = "feedback.html", "# This is feedback, not your notebook. Do not save it over your work."
 
 
-class FeedbackZip:
-    """Written as it grows, and put in place only when it is whole. With nothing in it, there is none."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self.draft = path, path.with_name(f".{secrets.token_hex(8)}.tmp")
-        self.students: set[str] = set()
-
-    def __enter__(self) -> "FeedbackZip":
-        try:
-            self.archive = zipfile.ZipFile(self.draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot write here ({error.strerror}).") from error
-        return self
-
-    def __exit__(self, failure: object, *_: object) -> None:
-        with ExitStack() as cleanup:
-            cleanup.callback(self.draft.unlink, missing_ok=True)
-            self.archive.close()
-            if failure is None:
-                self.draft.replace(self.path) if self.students else self.path.unlink(missing_ok=True)
-
-    def add(self, work: Submission, grade: Grade, page: str, lesson: str) -> None:
-        """Only a settled mark goes back, since Canvas makes a new comment of every upload."""
-        if work.student in self.students or grade.score is None or not work.id:
-            return
-        if (
-            entry := _for_moodle(work, page)
-            if work.system == "moodle"
-            else _for_canvas(work, grade, page, lesson)
-        ):
-            self.students.add(work.student)
-            self.archive.writestr(*entry)
+def for_the_zip(work: Submission, grade: Grade, page: str, lesson: str) -> tuple[str, str | bytes] | None:
+    """A file's name and content. Only a settled mark goes back: Canvas makes a comment of each upload."""
+    if grade.score is None or not work.id:
+        return None
+    return _for_moodle(work, page) if work.system == "moodle" else _for_canvas(work, grade, page, lesson)
 
 
 def _for_moodle(work: Submission, page: str) -> tuple[str, str]:

@@ -3,7 +3,9 @@
 import json
 import os
 import secrets
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -47,17 +49,31 @@ def read_json(path: Path, max_megabytes: int) -> Any:
         raise InputError(f"{path}: the JSON is nested too deeply or has too long a number.") from error
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, max_megabytes=1)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}.") from error
+
+
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    """Write a file atomically: whatever happens, it holds either the old content or the new."""
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that then takes the file's place: whatever happens, that has the old content or the new."""
     draft = path.parent / f".{secrets.token_hex(8)}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(content)
+            yield draft
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

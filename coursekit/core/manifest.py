@@ -1,7 +1,6 @@
 """A course's course.toml, and the games of its own that it names."""
 
 import ast
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 from coursekit.core import own_games
 from coursekit.core.errors import InputError
-from coursekit.core.files import read_text
+from coursekit.core.files import read_text, read_toml
 
 MANIFEST, VERSION = "course.toml", 1
 
@@ -27,11 +26,7 @@ def enclosing_course(folder: Path) -> Path | None:
 
 
 def read_manifest(root: Path) -> dict[str, Any]:
-    text = read_text(file := root / MANIFEST, max_megabytes=1)
-    try:
-        manifest = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{file}: {error}.") from error
+    manifest = read_toml(file := root / MANIFEST)
     if manifest.get("version", VERSION) != VERSION:
         raise InputError(f"{file}: version {manifest['version']!r} needs a newer coursekit.")
     return manifest

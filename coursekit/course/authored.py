@@ -14,14 +14,13 @@ from coursekit.core.files import read_text
 from coursekit.course.folder import Lesson
 from coursekit.course.upgrade import migrated_cells
 from coursekit.grading.exercise import Exercise, load_exercises
-from coursekit.grading.feedback import hints_html
+from coursekit.grading.feedback import MARKED_LATER, hints_html
 
 BLOCK_MARKER = re.compile(r"(\s*)#+\s*(BEGIN|END)\s+SOLUTION\s*", re.IGNORECASE)
 LINE_ANSWER = re.compile(r"(\s*\w+\s*=\s*)(.*?)\s*#+\s*SOLUTION\s*", re.IGNORECASE)
 STRAY_MARKER = re.compile(r"#.*\bSOLUTION\b|#\s*(?i:(begin|end)[\s_-]*sol)")
 HINTS = re.compile(r"<!-- hints: (\w+) -->")
 CHECK = re.compile(r"""^check\(["'](\w+)["'], *\w+\)""", re.MULTILINE)
-LATER = "# This exercise is marked after you hand it in, so test it yourself."
 PLACEHOLDER = "raise NotImplementedError  # your code goes here"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -38,7 +37,8 @@ def notebook(lesson: Lesson, solved: bool) -> NotebookNode:
             continue
         if cell.cell_type == "code":
             cell.source = CHECK.sub(
-                lambda call: LATER if call[1] in private else call[0], _code(cell.source, solved)
+                lambda call: f"# {MARKED_LATER}" if call[1] in private else call[0],
+                _code(cell.source, solved),
             )
         else:
             cell.source = HINTS.sub(lambda marker: _hints(lesson, marker[1]), cell.source)

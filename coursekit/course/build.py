@@ -169,8 +169,8 @@ def _test_mistakes(paper: Paper) -> None:
                 if mark.status == "passed" or mark.mistakes[:1] != [mistake.name]:
                     raise InputError(
                         f"{paper.private_file if exercise.is_private else paper.file}: the mistake "
-                        f"{mistake.name!r} must lose marks and be "
-                        f"named. Add a case that tells it from the others.\n{as_text(mark)}"
+                        f"{mistake.name!r} must lose marks and be named. "
+                        f"Add a case that tells it from the others.\n{as_text(mark)}"
                     )
 
 

@@ -29,7 +29,6 @@ from coursekit.grading.names import names_of
 from coursekit.grading.snapshots import Snapshot, snapshot
 
 SLOW_SECONDS = 1.5
-MARKED_LATER = "This exercise is marked after you hand it in, so test it yourself."
 
 _failed_cells: set[str] = set()
 
@@ -62,7 +61,7 @@ class Checker:
         caller = sys._getframe(1).f_globals
         exercise, home = self._exercise(name), home_of(answer) or caller
         if not exercise.criteria:
-            _aside(MARKED_LATER)
+            _aside(feedback.MARKED_LATER)
             return ShownMark(exercise)
         before = snapshot(answer, home, exercise.uses)
         with _notice_if_slow(f"Checking {name}… The stop button interrupts this."), bounded_output():
@@ -237,9 +236,7 @@ def _notice_if_slow(text: str) -> Iterator[None]:
         notice.display({"text/plain": text}, raw=True)
         shown.set()
 
-    timer = threading.Timer(
-        SLOW_SECONDS, contextvars.copy_context().run, [show]
-    )  # the context names the cell
+    timer = threading.Timer(SLOW_SECONDS, contextvars.copy_context().run, [show])  # which names the cell
     if get_ipython():
         timer.start()
     try:

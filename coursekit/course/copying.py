@@ -21,9 +21,7 @@ class Changes:
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # edited files of which there is a newer version
-    updated: dict[str, str] = field(
-        default_factory=dict
-    )  # edited files, and where the old version of each is
+    updated: dict[str, str] = field(default_factory=dict)  # edited files, and where each old version is
     problems: list[str] = field(default_factory=list)  # why a file could not be updated
 
 

@@ -24,9 +24,8 @@ TRANSPARENT_MAGIC = re.compile(
     r"\A\s*%%(?:(?:time|prun)\b.*|capture(?: +--\S+)* *$)|^([ \t]*)%time[ \t]+", re.MULTILINE
 )
 AUTOMAGIC = re.compile(r"\A\s*(?=(?:run|cd|time|env) +[^\n]+\s*\Z)")  # alone in a cell, these need no %
-HEADLINE = re.compile(
-    r".*\((\w+)\): (\d{1,6}(?:\.\d+)?) / (\d{1,6}(?:\.\d+)?)$", re.MULTILINE
-)  # of a check's output
+# Of a check's output.
+HEADLINE = re.compile(r".*\((\w+)\): (\d{1,6}(?:\.\d+)?) / (\d{1,6}(?:\.\d+)?)$", re.MULTILINE)
 # As jupytext writes them. Shell commands stay comments, since they may really be comments.
 COMMENTED_MAGIC = re.compile(r"^([ \t]*)# (?=(?:\w+ *= *)?%(?:run|time|timeit|prun|cd|env) )", re.MULTILINE)
 CHECK_CALL = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\w+)["'],\s*(\w*)""", re.MULTILINE)

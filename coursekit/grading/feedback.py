@@ -13,6 +13,7 @@ from coursekit.core.scene import Scene
 from coursekit.grading.exercise import Exercise, Frame, Wrong
 from coursekit.grading.judge import Mark, Result
 
+MARKED_LATER = "This exercise is marked after you hand it in, so test it yourself."
 COLOURS = {
     "passed": palette.GREEN,
     "partial": palette.ORANGE,

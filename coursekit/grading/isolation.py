@@ -138,9 +138,8 @@ def is_overfull(pid: int) -> bool:
     """Whether a process in a sandbox has written more than it may."""
     with contextlib.suppress(OSError):
         root = Path("/proc", str(pid), "root")
-        if (root / SCRATCH[1:]).stat().st_dev != (
-            root / "tmp"
-        ).stat().st_dev:  # or else this process is outside it
+        is_inside = (root / SCRATCH[1:]).stat().st_dev != (root / "tmp").stat().st_dev
+        if is_inside:
             return any(shutil.disk_usage(root / folder[1:]).used > size for folder, size in WRITABLE.items())
     return False
 

@@ -291,9 +291,8 @@ def mark_here(exercise: Exercise, answer: Any, namespace: dict[str, Any], seed: 
         return snapshot(answer, namespace, exercise.uses) != before
 
     with _one_thread() if exercise.is_slow else nullcontext():
-        return replace(
-            mark(exercise, connect, seed, could_differ), doubt=""
-        )  # this is the learner's own machine
+        marked = mark(exercise, connect, seed, could_differ)
+    return replace(marked, doubt="")  # this is the learner's own machine
 
 
 def _one_thread() -> AbstractContextManager[object]:

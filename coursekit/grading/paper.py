@@ -117,8 +117,8 @@ class Paper:
         for option in (o for o in BESIDE_THE_ANSWER if not known and getattr(secret, o) != getattr(plain, o)):
             raise InputError(
                 f"{self.private_file}: `{option}` runs beside the student's code, which may not read "
-                "this file. "
-                f"Give it to an exercise {secret.name!r} in {self.file.name}, with an empty list of criteria."
+                f"this file. Give it to an exercise {secret.name!r} in {self.file.name}, with an empty list "
+                "of criteria."
             )
         beside = {option: getattr(known or plain, option) for option in BESIDE_THE_ANSWER}
         return replace(secret, **beside, home=home, is_private=True, hints=(), replaces=None, is_added=False)

@@ -1,14 +1,13 @@
 """Written questions, which a person marks with a rubric: their file, their cells, and a student's answer."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from coursekit.core.errors import InputError
-from coursekit.core.files import read_json, read_text
+from coursekit.core.files import read_json, read_text, read_toml
 from coursekit.core.output import shortened
 from coursekit.grading.cells import MAX_MEGABYTES
 from coursekit.grading.exercise import Criterion, Exercise
@@ -57,15 +56,11 @@ def _by_hand(*_: object) -> None:
 
 
 def read_questions(file: Path) -> list[Question]:
-    try:
-        entries = tomllib.loads(read_text(file, max_megabytes=1)).get("question")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{file}: {error}.") from error
+    entries = read_toml(file).get("question")
     if not isinstance(entries, list) or not all(map(_is_question, entries)):
         raise InputError(
-            f"{file}: each [[question]] has a `name` such as why_astar, a `title`, a `text`, and a "
-            "`rubric` of "
-            f"1 to {MAX_RUBRIC} lines with their points. It may have `model` and `before`, and nothing else."
+            f"{file}: each [[question]] has a `name` such as why_astar, a `title`, a `text`, and a `rubric` "
+            f"of 1 to {MAX_RUBRIC} lines with their points. It may have `model` and `before`, and no more."
         )
     questions = [Question(**entry) for entry in entries]
     if any(len({getattr(q, key) for q in questions}) < len(questions) for key in ("name", "title")):

@@ -157,3 +157,22 @@ def test_an_old_worksheet_does_not_date_new_work(inbox, grade, tmp_path):
     for work, score in (WEAK, 4), (GOOD, None), (GOOD, None):
         put(inbox, {"Ana_1_assignsubmission_file/a.ipynb": work})
         assert grade(gradebook=tmp_path / "export.csv", **DEADLINE)["Ana"].score == score
+
+
+@pytest.mark.parametrize("line", ["Di Ezee,,excused", "Bo Li,,,,,,Di Ezee"])
+def test_a_misspelt_name_makes_no_new_student(line, inbox, grade, out):
+    put(inbox, {"Di Eze.ipynb": WEAK, "Bo Li.ipynb": GOOD})
+    put(out, {"overrides.csv": HEADER + line})
+    with pytest.raises(InputError, match=r"line 2: .*Did you mean 'Di Eze'"):
+        grade()
+    (inbox / "Di Ezee").mkdir()
+    assert set(grade()) == {"Di Eze", "Di Ezee", "Bo Li"}
+
+
+def test_a_renamed_student_leaves_no_page_with_an_old_mark(inbox, grade, out):
+    put(inbox, {"ana.ipynb": WEAK, "bo.ipynb": GOOD})
+    grade()
+    put(out, {"feedback/my notes.html": "mine"})
+    (inbox / "ana.ipynb").rename(inbox / "anna.ipynb")
+    pages = {f"{one.slug}.html" for one in grade().values()}
+    assert {page.name for page in (out / "feedback").iterdir()} == pages | {"my notes.html"}

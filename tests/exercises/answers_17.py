@@ -163,3 +163,9 @@ LAZY = {
         """,
     ]
 }
+NEAR = {
+    "in_the_dark": [
+        *(edited("in_the_dark", "budget // length - 1", f"budget // {n} // length") for n in (2, 3)),
+        *(edited("in_the_dark", "c=1.2", f"c={c}") for c in (0.4, 3)),
+    ]
+}

@@ -183,3 +183,10 @@ LAZY = {
         )
     ]
 }
+NEAR = {
+    "crash_course": [
+        edited("crash_course", "left > 0", "left > 12_000"),
+        edited("crash_course", "studies=200", "studies=0", "studies=10", "studies=3"),
+        edited("crash_course", "simulations=30", "simulations=100", "studies=200", "studies=50"),
+    ]
+}

@@ -132,3 +132,8 @@ LAZY = {
         edited("quick_study", "[5, 64, 64, 3]", "[5, 3]"),
     ]
 }
+NEAR = {
+    "quick_study": [
+        edited("quick_study", "100 if world.left else 500", str(updates)) for updates in (10, 20, 40)
+    ]
+}

@@ -92,3 +92,8 @@ WRONG = {
     "four_levers": [("goes over the budget", edited("four_levers", "steps=10", "steps=128"))],
 }
 LAZY = {"four_levers": [edited("four_levers", "0.01 * youth", "0.001", "steps=10", "steps=20")]}
+NEAR = {
+    "four_levers": [
+        edited("four_levers", "0.01 * youth", rate) for rate in ("0.001", "0.002", "0.004", "0.02")
+    ]
+}

@@ -111,3 +111,9 @@ LAZY = {
         FILTER_ONLY,
     ]
 }
+NEAR = {
+    "retrace": [
+        *LAZY["retrace"],
+        edited("retrace", "[cell, *around[cell]]", "[cell]"),
+    ]
+}

@@ -125,9 +125,7 @@ def test_after_a_stop_at_any_moment_the_cell_ends_as_an_unbroken_one(cell, noteb
     with stop_at(None) as calls:
         unbroken = cell(afresh=True)
     chart, resumed = notebook[-1], 0
-    last_calls = sorted(
-        {code: number for number, code in enumerate(calls, 1)}.values()
-    )  # one for each function
+    last_calls = sorted({code: number for number, code in enumerate(calls, 1)}.values())  # by function
     for moment in [1, *last_calls[:: len(last_calls) // STOPS + 1]]:
         for file in tmp_path.glob(".coursekit/training/*"):
             file.unlink()

@@ -52,10 +52,8 @@ def test_a_learner_checks_and_hands_in(windows, tmp_path):
         GUESS,
     )
     assert "Total: 3 / 3" in windows("-m", "coursekit", "submit", file)
-    program = (
-        f"import coursekit\n{answer_source('towards')}\nassert coursekit.lesson(0)('towards', "
-        "towards).score == 2"
-    )
+    checking = "import coursekit\nassert coursekit.lesson(0)('towards', towards).score == 2"
+    program = answer_source("towards") + checking
     put(tmp_path, {"mine.py": program})
     assert "2 / 2" in windows("mine.py")
 
