@@ -144,14 +144,22 @@ def compile_in_background() -> None:
         psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
 
+def widget_advice(ipywidgets: str, extension: str) -> str:
+    """ipywidgets 7.7 accepts JupyterLab's extension for 8, which then shows none of its widgets."""
+    if not ipywidgets.startswith("7.") or extension.startswith("1."):
+        return ""
+    return (
+        f"Panels will not show, since jupyterlab_widgets {extension} does not suit ipywidgets {ipywidgets}. "
+        "Mend that with: pip install --upgrade ipywidgets"
+    )
+
+
 def open_lab(folder: str | Path) -> None:
     """Run JupyterLab until it is shut down. A newcomer lands in the first lesson."""
     from jupyterlab.labapp import LabApp
 
-    if metadata.version("ipywidgets").startswith("7."):
-        print(
-            "JupyterLab's panels need ipywidgets 8. Get it with: pip install --upgrade ipywidgets", flush=True
-        )
+    if advice := widget_advice(metadata.version("ipywidgets"), metadata.version("jupyterlab_widgets")):
+        print(advice, flush=True)
     course = Course(folder)
     arguments = [f"--ServerApp.root_dir={course.root}"]
     if not (course.state_folder / "progress").exists():  # otherwise JupyterLab reopens their tabs

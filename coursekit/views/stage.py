@@ -159,10 +159,7 @@ class Explorer:
         return f"<{type(self).__name__}: run this cell to use it>"
 
     def _ipython_display_(self) -> None:
-        view = {
-            "version_major": 2,
-            "version_minor": 0,
-            "model_id": self.widget.model_id,
-        }  # for ipywidgets 7 and 8
+        # By hand, since ipywidgets 7 and 8 make this in different ways.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
         self.stage.display_still()

@@ -11,6 +11,7 @@ from coursekit.classroom.grade import grade_class
 from coursekit.core.errors import InputError
 from coursekit.course.folder import Course
 from coursekit.course.handout import write_handout
+from coursekit.course.start import widget_advice
 from tests.classroom.work import put
 from tests.support import COURSE, answer_source, coursekit
 
@@ -65,3 +66,11 @@ def test_a_source_must_be_an_address(source, tmp_path):
 
 def test_colab_needs_a_source(tmp_path):
     assert "together" in coursekit("handout", tmp_path, "--colab").stderr
+
+
+@pytest.mark.parametrize(
+    ("ipywidgets", "extension", "works"),
+    [("7.7.1", "3.0.16", False), ("7.8.5", "1.1.11", True), ("8.1.8", "3.0.16", True)],
+)
+def test_start_warns_only_of_widgets_that_jupyterlab_cannot_show(ipywidgets, extension, works):
+    assert ("pip install" not in widget_advice(ipywidgets, extension)) == works
