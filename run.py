@@ -3,6 +3,7 @@
 It changes nothing in the Python that runs it, which may be an old one, or one that the system manages.
 """
 
+import platform
 import shutil
 import subprocess
 import sys
@@ -32,14 +33,26 @@ def install_uv() -> None:
         works(TOOLS / ("Scripts" if sys.platform == "win32" else "bin") / "python", *install)
 
 
+def options_for(command: "list[str]", system: str, machine: str, folder: str) -> "list[str]":
+    wanted = {
+        "--no-dev": command[0] == "coursekit",
+        "--extra=site": command[:2] == ["coursekit", "site"],
+        # numba has no wheels for an Intel Mac with a later Python.
+        "--python=>=3.11,<3.14": (system, machine) == ("darwin", "x86_64"),
+        # An editable install is a path in a text file, which Python 3.11 reads in Windows's code page.
+        "--no-editable": system == "win32" and not folder.isascii(),
+    }
+    return [option for option, is_wanted in wanted.items() if is_wanted]
+
+
 def main(command: "list[str]") -> int:
     if not command:
         sys.exit(__doc__)
     if not find_uv():
         install_uv()
     uv = find_uv() or sys.exit(NO_PIP)
-    for_learners = ["--no-dev"] * (command[0] == "coursekit") + ["--extra=site"] * (command[1:2] == ["site"])
-    process = subprocess.Popen([uv, "run", "--project", str(ROOT), *for_learners, *command])
+    options = options_for(command, sys.platform, platform.machine(), str(ROOT))
+    process = subprocess.Popen([uv, "run", "--project", str(ROOT), *options, *command])
     while True:
         try:
             return process.wait()
