@@ -514,7 +514,7 @@ ppo_round = Exercise(
     uses=PIECES | {"ppo_update": ppo.ppo_update},
 )
 
-RUNGS, MARGIN = (50, 70, 80), 10
+RUNGS, MARGIN = (50, 70, 80), 30
 
 
 class Hovercraft(Machine):

@@ -485,7 +485,7 @@ charts.compare({"Metres gained in 20 seconds": metres})
 # games. Your score is how much of the cost it saves, compared with doing nothing.
 #
 # There is a point each for saving **50%**, **70%** and **80%**. Our solution saves about **88%**. In a
-# class we also try unseen machines, and you keep a point if your percentage there is within **10** of
+# class we also try unseen machines, and you keep a point if your percentage there is within **30** of
 # its target.
 #
 # <!-- hints: four_levers -->

@@ -16,7 +16,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import load_versioned, save_versioned
 
 VERSION = 1
-ADDED = dict | None  # a table that an older ledger lacks
+ADDED = (dict, type(None))  # a table that an older ledger lacks
 
 
 class Ledger:

@@ -1,17 +1,20 @@
 """Notebooks for Colab, where a notebook arrives alone on a new machine. Its first cell brings the rest."""
 
 import base64
+import hashlib
 import json
 import re
-import shutil
 import sys
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from os import chdir
 from pathlib import Path, PurePosixPath
 
 from coursekit.core.errors import InputError
-from coursekit.core.files import write_text
+from coursekit.core.files import write_bytes, write_text
+from coursekit.course.folder import STATE_FOLDER
+from coursekit.course.progress import Entry, load_entry, note_attempt
 
 RUNTIME, DRIVE, FOLDER = Path("/content"), Path("/content/drive/MyDrive"), "coursekit"
 ARCHIVE = re.compile(r"\.(whl|zip|tar\.gz)([?#].*)?$")
@@ -47,7 +50,10 @@ def _for_pip(source: str) -> str:
     """A bare name is refused, since it would install whatever somebody has published under it."""
     is_address = re.fullmatch(r"(git\+)?(https?|file|ssh)://\S+", source)
     if not is_address and not (source.startswith("/") and ARCHIVE.search(source)):
-        raise InputError(f"--source is the address of a wheel or of a git repository, not {source!r:.80}.")
+        raise InputError(
+            f"--source is an address from which Colab can fetch a wheel or a git repository, "
+            f"such as https://example.org/you/coursekit, not {source!r:.80}."
+        )
     return source if source.startswith("git+") or ARCHIVE.search(source) else f"git+{source}"
 
 
@@ -57,7 +63,7 @@ def move_in(packed: str) -> None:
         return
     root = (DRIVE if DRIVE.is_dir() else RUNTIME) / FOLDER
     if DRIVE.is_dir() and (RUNTIME / FOLDER).is_dir():  # Drive was mounted after some work was done
-        shutil.copytree(RUNTIME / FOLDER, root, copy_function=_copy_if_new, dirs_exist_ok=True)
+        _bring_along(RUNTIME / FOLDER, root)
     for name, text in json.loads(zlib.decompress(base64.b64decode(packed))).items():
         if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
             raise InputError("This cell is damaged. Take a new copy of the notebook.")
@@ -72,6 +78,16 @@ def move_in(packed: str) -> None:
     )
 
 
-def _copy_if_new(source: str, target: str) -> None:
-    if not Path(target).exists():
-        shutil.copyfile(source, target)
+def _bring_along(runtime: Path, drive: Path) -> None:
+    """Marks are joined. Of two other files with one name, Drive's keeps the name, and neither is lost."""
+    for file in sorted(filter(Path.is_file, runtime.rglob("*"))):
+        name, content = file.relative_to(runtime), file.read_bytes()
+        if not (target := drive / name).exists():
+            write_bytes(target, content)
+        elif name.parts[:2] == (STATE_FOLDER, "progress"):
+            with suppress(InputError):  # a damaged record is left as it is
+                note_attempt(target, load_entry(file) or Entry(0))
+        elif name.parts[0] == "notebooks" and target.read_bytes() != content:
+            other = target.with_stem(f"{target.stem}-{hashlib.sha256(content).hexdigest()[:4]}")
+            write_bytes(other, content)
+            print(f"Your Drive has another {target.name}, so this runtime's is saved as {other.name}.")

@@ -22,6 +22,19 @@ class Entry:
     source: str | None = None  # of the last version that passed, with its helpers
 
 
+def load_entry(file: Path) -> Entry | None:
+    if not file.exists():
+        return None
+    return Entry(**load_versioned(file, "progress", VERSION, score=(int, float), source=(str, type(None))))
+
+
+def note_attempt(file: Path, new: Entry) -> None:
+    """A file that cannot be read raises InputError, and is left as it is."""
+    old = load_entry(file) or Entry(0)
+    best = Entry(max(new.score, old.score), new.source or old.source)
+    save_versioned(file, "progress", VERSION, asdict(best))
+
+
 class Progress:
     """Displays as an overview of the whole course, folded away but for any `current` lesson."""
 
@@ -30,25 +43,15 @@ class Progress:
 
     def entry(self, lesson: Lesson, name: str) -> Entry | None:
         try:
-            return self._load(self._file(lesson, name))
+            return load_entry(self._file(lesson, name))
         except InputError:
             return None
 
     def note(self, lesson: Lesson, name: str, score: float, source: str | None) -> None:
-        """Keep an attempt. A file that cannot be read raises InputError, and is left as it is."""
-        file = self._file(lesson, name)
-        old = self._load(file) or Entry(0)
-        save_versioned(file, "progress", VERSION, asdict(Entry(max(score, old.score), source or old.source)))
+        note_attempt(self._file(lesson, name), Entry(score, source))
 
     def _file(self, lesson: Lesson, name: str) -> Path:
         return self.course.state_folder / "progress" / lesson.number / f"{name}.json"
-
-    def _load(self, file: Path) -> Entry | None:
-        if not file.exists():
-            return None
-        return Entry(
-            **load_versioned(file, "progress", VERSION, score=(int, float), source=(str, type(None)))
-        )
 
     def scores(self, lesson: Lesson) -> list[tuple[Exercise, float | None]]:
         """Each exercise's best score, or None if it has not been tried."""

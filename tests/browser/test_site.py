@@ -16,6 +16,15 @@ from tests.support import COURSE, answer_source, lesson_code
 
 pytestmark = pytest.mark.full
 
+ILLUSTRATED = r"""
+# %% [markdown]
+# ![A map](map.svg) See [the exam](../exam.pdf), and `rules[0](a.b)`.
+#
+# $$\begin{aligned} a &= b \\ c &= d \end{aligned}$$
+#
+# \begin{align} a &= b \\ c &= d \end{align}
+"""
+
 
 def words_of(file):
     return "".join(html.unescape(re.sub(r"<[^>]*>", "", file.read_text(encoding="utf-8"))).split())
@@ -51,6 +60,7 @@ def test_the_site(page, tmp_path, capfd):
     page.keyboard.press("Enter")
     page.locator("#search-results").get_by_role("link", name=re.compile("Heuristics for A")).first.click()
     expect(page.locator("math").first).to_be_attached()
+    assert page.evaluate("async () => (await document.fonts.load('1em \"STIX Two Math\"')).length") == 1
 
     page.set_viewport_size({"width": 360, "height": 720})
     for scheme, name in ("dark", "00_welcome"), ("light", "01_romania"), ("dark", "16_mdps"):
@@ -61,6 +71,7 @@ def test_the_site(page, tmp_path, capfd):
         replay.get_by_role("button", name="Step forward").click()
         expect(replay.locator(".counter")).to_have_text(re.compile(r"^[1-9]\d* /"))
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert replay.locator(".controls").evaluate("row => row.scrollWidth <= row.clientWidth")
     assert not outside
 
 
@@ -71,8 +82,15 @@ def test_an_instructors_own_course(tmp_path):
         write_site(tmp_path / "site", Course(tmp_path / "mine"))
     with pytest.raises(InputError, match="not built"):
         write_site(tmp_path / "new", Course(tmp_path / "mine"))
+    source = tmp_path / "mine" / "solutions" / "50_steps.py"
+    source.write_text(source.read_text(encoding="utf-8") + ILLUSTRATED, encoding="utf-8")
+    put(tmp_path / "mine", {"notebooks/map.svg": "<svg/>", "exam.pdf": "secret"})
     build(Course(tmp_path / "mine"))
     site = write_site(tmp_path / "new", Course(tmp_path / "mine"), "AI <101>").parent
     has_no_dead_link(site)
     lesson = words_of(site / "notebooks" / "50_steps.html")
     assert "Countingsteps" in lesson and "AI<101>" in lesson and "len(path)-1" not in lesson
+    page = (site / "notebooks" / "50_steps.html").read_text(encoding="utf-8")
+    assert (site / "_images" / "map.svg").is_file() and "_images/map.svg" in page
+    assert "exam.pdf" not in page and "Seetheexam,andrules[0](a.b)" in lesson and page.count("<mtr>") == 4
+    assert "lessons 3 and 4" not in (site / "index.html").read_text(encoding="utf-8")

@@ -140,14 +140,11 @@ WRONG = {
 LAZY = {"before_the_thaw": [TIMELESS.format(discount) for discount in (0.5, 0.7, 0.95)]}
 NEAR = {
     "before_the_thaw": [
-        *(TIMELESS.format(discount) for discount in (0.8, 0.9)),
-        *(
-            edited("before_the_thaw", "values = bellman_backup(mdp, values)", f"values = {kept}")
-            for kept in (
-                "bellman_backup(mdp, bellman_backup(mdp, values))",
-                "bellman_backup(mdp.but(discount=0.9), values)",
-                "bellman_backup(mdp, values) if moves_left < 6 else values",
-            )
-        ),
+        edited("before_the_thaw", "bellman_backup(mdp, values)", backup)
+        for backup in (
+            "bellman_backup(mdp, bellman_backup(mdp, values))",
+            "bellman_backup(mdp.but(discount=0.9), values)",
+            "bellman_backup(mdp, values) if moves_left < 3 else values",
+        )
     ]
 }

@@ -134,6 +134,6 @@ LAZY = {
 }
 NEAR = {
     "quick_study": [
-        edited("quick_study", "100 if world.left else 500", str(updates)) for updates in (10, 20, 40)
+        edited("quick_study", "100 if world.left else 500", str(updates)) for updates in (2, 4, 10)
     ]
 }

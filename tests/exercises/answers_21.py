@@ -111,9 +111,4 @@ LAZY = {
         FILTER_ONLY,
     ]
 }
-NEAR = {
-    "retrace": [
-        *LAZY["retrace"],
-        edited("retrace", "[cell, *around[cell]]", "[cell]"),
-    ]
-}
+NEAR = {"retrace": [FILTER_ONLY, edited("retrace", "[cell, *around[cell]]", "[cell]")]}

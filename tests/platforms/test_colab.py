@@ -35,14 +35,30 @@ def notebook(tmp_path):
     return nbformat.read(tmp_path / "lab" / "notebooks" / "00_welcome.ipynb", 4)
 
 
-def test_progress_outlasts_a_runtime_once_drive_is_mounted(notebook, tmp_path):
-    def run(runtime, code):
-        places = RUNTIME.format(runtime=str(tmp_path / runtime), drive=str(tmp_path / "drive"))
+@pytest.fixture
+def run(notebook, tmp_path):
+    def run(runtime, code, drive="drive"):
+        places = RUNTIME.format(runtime=str(tmp_path / runtime), drive=str(tmp_path / drive))
         put(tmp_path, {"cells.py": "\n".join([places, notebook.cells[0].source, SETUP, code])})
-        return subprocess.check_output(
-            [sys.executable, "-X", "utf8", "cells.py"], cwd=tmp_path, encoding="utf-8"
-        )
+        command = [sys.executable, "-X", "utf8", "cells.py"]
+        return subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
 
+    return run
+
+
+@pytest.mark.parametrize("is_drives_better", [True, False])
+def test_mounting_drive_late_loses_neither_side(is_drives_better, run, tmp_path):
+    answers = ["def towards(me, gem): return 'UP'", answer_source("towards")]
+    work = "{}\ncheck('towards', towards)\npathlib.Path('agent.json').write_text('{}')".format
+    (tmp_path / "drive").mkdir()
+    run("monday", work(answers[is_drives_better], "old"))
+    run("tuesday", work(answers[not is_drives_better], "new"), drive="not mounted")
+    assert "Hello: 9 / 10" in run("tuesday", "print(check.progress())")
+    kept = (tmp_path / "drive" / "coursekit" / "notebooks").glob("agent*.json")
+    assert {file.name == "agent.json": file.read_text() for file in kept} == {True: "old", False: "new"}
+
+
+def test_progress_outlasts_a_runtime_once_drive_is_mounted(notebook, run, tmp_path):
     nbformat.validate(notebook)
     first = run("monday", answer_source("towards") + "check('towards', towards)\ncheck.solution('towards')")
     assert all(words in first for words in ("Mount Drive", "9 / 9", "without solutions"))

@@ -2,36 +2,28 @@
 
 import html
 import json
-import posixpath
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from coursekit.core.errors import InputError
-from coursekit.core.files import read_text, write_text
+from coursekit.core.files import read_text, write_bytes, write_text
 from coursekit.core.manifest import bundled_root
 from coursekit.core.pages import render
 from coursekit.course.build import staleness
 from coursekit.course.copying import notebook_name, read
 from coursekit.course.folder import Course, Lesson
+from coursekit.course.site.links import pictures_in, without_dead_links
 
-STAMP, NEEDS = ".coursekit-site", ("sphinx", "myst_nb", "furo", "latex2mathml")
-FIRST_PAGES = (
-    "installing",
-    "learning",
-    "teaching",
-    "grading",
-    "tournaments",
-    "authoring",
-    "games",
-    "training",
-)
-LINK = re.compile(r"\[([^\[\]]+)\]\((?!https?:|#)([^)#\s]+)[^)\s]*\)")
+STAMP, NEEDS = ".coursekit-site", ("furo", "latex2mathml", "myst_nb", "sphinx", "ziamath")
+FOR_LEARNERS = ("installing", "learning")
+FIRST_PAGES = (*FOR_LEARNERS, "teaching", "grading", "tournaments", "authoring", "games", "training")
 HERE = Path(__file__).parent
 
 
@@ -39,13 +31,13 @@ def write_site(folder: str | Path, course: Course, title: str = "coursekit") -> 
     """The lessons as learners get them, with the manual. Gives the front page."""
     folder = Path(folder).resolve()
     if not all(map(find_spec, NEEDS)):
-        raise InputError("A site needs more packages. Add them with: pip install furo latex2mathml myst-nb")
+        raise InputError(f"A site needs more packages. Add them with: pip install {' '.join(NEEDS)}")
     if folder.exists() and not (folder / STAMP).is_file() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder}: this holds something other than a site of ours. Choose a new folder.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "built")
-        for name, text in _sources(course, title).items():
-            write_text(source / name, text)
+        for name, content in _sources(course, title).items():
+            write_bytes(source / name, content)
         _run_sphinx(source, built, html.escape(title))
         for name in (STAMP, ".nojekyll"):  # without the second, GitHub Pages leaves _static out
             write_text(built / name, "")
@@ -53,16 +45,20 @@ def write_site(folder: str | Path, course: Course, title: str = "coursekit") -> 
     return folder / "index.html"
 
 
-def _sources(course: Course, title: str) -> dict[str, str]:
+def _sources(course: Course, title: str) -> dict[str, bytes]:
     """Only what is listed here can reach the site. The lab plans are left out, since they give answers."""
     manual = dict(_manual())
-    pages = {
-        notebook_name(lesson): _titled(lesson, _as_shipped(lesson)) for lesson in course.lessons
-    } | manual
-    order = sorted(manual, key=lambda name: (*FIRST_PAGES, Path(name).stem).index(Path(name).stem))
-    front = _front_page(title, course, [name for name in order if name != "docs/reference.md"])
-    linked = {name: _without_dead_links(name, text, pages) for name, text in pages.items()}
-    return linked | {"index.md": front}
+    notebooks = {notebook_name(lesson): _titled(lesson, _as_shipped(lesson)) for lesson in course.lessons}
+    prose = [(name, cell) for name, notebook in notebooks.items() for cell in _prose(notebook)]
+    shown = (path for name, cell in prose for path in pictures_in(name, "".join(cell["source"])))
+    pictures = {path: file.read_bytes() for path in shown if (file := course.root / path).is_file()}
+    files = {*manual, *notebooks, *pictures}
+    for name, cell in prose:
+        cell["source"] = without_dead_links(name, "".join(cell["source"]), files)
+    texts = {name: without_dead_links(name, text, files) for name, text in manual.items()}
+    texts |= {name: json.dumps(notebook, indent=1) for name, notebook in notebooks.items()}
+    texts["index.md"] = _front_page(title, course, [name for name in manual if name != "docs/reference.md"])
+    return pictures | {name: text.encode() for name, text in texts.items()}
 
 
 def _manual() -> Iterator[tuple[str, str]]:
@@ -85,48 +81,34 @@ def _as_shipped(lesson: Lesson) -> str:
     return read(lesson.file("notebooks"))
 
 
-def _titled(lesson: Lesson, text: str) -> str:
+def _titled(lesson: Lesson, text: str) -> Any:
     """Sphinx lists only a page that has a title."""
     notebook = json.loads(text)
-    prose = ("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "markdown")
-    if not any(source.startswith("# ") for source in prose):
-        notebook["cells"].insert(
-            0, {"cell_type": "markdown", "id": "title", "metadata": {}, "source": f"# {lesson.title}"}
-        )
-    return json.dumps(notebook, indent=1)
+    if not any("".join(cell["source"]).startswith("# ") for cell in _prose(notebook)):
+        heading = {"cell_type": "markdown", "id": "title", "metadata": {}, "source": f"# {lesson.title}"}
+        notebook["cells"].insert(0, heading)
+    return notebook
 
 
-def _without_dead_links(name: str, text: str, pages: dict[str, str]) -> str:
-    """A link to a page that this site lacks becomes its words."""
-
-    def kept(link: re.Match[str]) -> str:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2]))
-        is_a_file = Path(target).suffix in (".md", ".ipynb", ".py", ".js")
-        return link[1] if is_a_file and target not in pages else link[0]
-
-    return LINK.sub(kept, text)
+def _prose(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
 
 
 def _front_page(title: str, course: Course, manual: list[str]) -> str:
     from coursekit.views import trailer
 
-    wall = trailer.watch()._repr_mimebundle_()[0]["text/html"]
-    return render("course/site/index.md", title=title, wall=wall, lessons=course.lessons, manual=manual)
+    wall = trailer.watch()
+    if not {ours.name for ours in Course(bundled_root()).lessons} <= {one.name for one in course.lessons}:
+        wall = replace(wall, clips=[clip | {"note": ""} for clip in wall.clips])  # which names our lessons
+    order = sorted(manual, key=lambda name: (*FIRST_PAGES, Path(name).stem).index(Path(name).stem))
+    markup = wall._repr_mimebundle_()[0]["text/html"]
+    return render("course/site/index.md", title=title, wall=markup, lessons=course.lessons, manual=order)
 
 
 def _run_sphinx(source: Path, built: Path, title: str) -> None:
-    options = ["-q", "-c", str(HERE), "-d", str(source.with_name("trees")), "-D", f"html_title={title}"]
-    command = [
-        sys.executable,
-        "-B",
-        "-m",
-        "sphinx",
-        *options,
-        "-D",
-        f"project={title}",
-        str(source),
-        str(built),
-    ]
+    options = ["-q", "-c", str(HERE), "-d", str(source.with_name("trees"))]
+    options += ["-D", f"html_title={title}", "-D", f"project={title}"]
+    command = [sys.executable, "-B", "-m", "sphinx", *options, str(source), str(built)]
     if subprocess.run(command, stdout=sys.stderr).returncode:
         raise InputError("Sphinx could not build the site, for the reason above.")
 
