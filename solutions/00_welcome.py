@@ -127,7 +127,8 @@ garden_match
 # Notice what your robot does when a hedge lies on its dashed line. Sometimes the way to a gem begins
 # with a step away from it, and to see that, an agent has to look more than one step ahead. That is
 # called **search**, and it is where the course begins.
-#
+
+# %% [markdown]
 # ## Before you go
 #
 # - **Your work is kept.** Save a notebook with Ctrl + S (Cmd + S on a Mac). Starting the course again

@@ -1,7 +1,9 @@
 """What waits for a marker in one results folder, question by question, and what they decide."""
 
+import builtins
 import hashlib
 import html
+import keyword
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,9 +18,14 @@ from coursekit.classroom.marker import Graded
 from coursekit.classroom.results import Results, basis
 from coursekit.classroom.seed import load_seed
 from coursekit.core.errors import InputError
+from coursekit.grading.paper import HIDDEN
 
 SHORTEST_NAME, SHORTEST_ID = 3, 5  # shorter ones are ordinary words, and the numbers in an answer
 MAX_COMMENT = 2000
+PYTHON_WORDS = {
+    *keyword.kwlist,
+    *vars(builtins),
+}  # to blank every `max` would hide Max's code, and tell whose
 
 
 @dataclass(frozen=True)
@@ -47,20 +54,15 @@ class Case:
     def masked(self, text: str) -> str:
         """Without the student's name and id, as far as they are written as the class list has them."""
         line, person = self.line, self.line.person
-        whole = {
-            line.student,
-            self.student,
-            line.submission.id,
-            *((person.name, *person.logins) if person else ()),
-        }
+        whole = {line.student, self.student, line.submission.id}
+        whole.update((person.name, *person.logins) if person else ())
         words = {part for name in whole for part in (name, *re.findall(r"[^\W_]+", name.partition("@")[0]))}
-        names = sorted(
-            (word for word in words if len(word) >= (SHORTEST_ID if word.isdigit() else SHORTEST_NAME)),
-            key=len,
-            reverse=True,
-        )
-        pattern = rf"(?<![^\W_])({'|'.join(map(re.escape, names))})(?![^\W_])"
-        return re.sub(pattern, "▮▮▮", text, flags=re.IGNORECASE) if names else text
+        names = [word for word in words if len(word) >= (SHORTEST_ID if word.isdigit() else SHORTEST_NAME)]
+        if not names:
+            return text
+        either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        pattern = re.compile(rf"(?<![^\W_])({either})(?![^\W_])", re.IGNORECASE)
+        return pattern.sub(lambda name: name[0] if name[0] in PYTHON_WORDS else "▮▮▮", text)
 
     def masked_markup(self, markup: str) -> str:
         """Only between the tags, whose pictures must stay whole."""
@@ -71,11 +73,11 @@ class Desk:
     def __init__(self, out: Path) -> None:
         self.out, self.results = out, Results(out)
         self.intake, self.decisions = self.results.intake, self.results.decisions
-        self.queues: dict[str, dict[str, Case]] = {name: {} for name in (*self.intake.items, WHOLE)}
+        written_first = sorted(self.intake.items, key=lambda name: not self.item(name).question)
+        self.queues: dict[str, dict[str, Case]] = {name: {} for name in (*written_first, WHOLE)}
         self.seed = load_seed(out / "private" / "seed.json")["seed"]
-        for case in sorted(
-            (c for line in self.results.lines for c in self._cases(line)), key=lambda c: c.key
-        ):
+        every = (case for line in self.results.lines for case in self._cases(line))
+        for case in sorted(every, key=lambda case: case.key):
             self.queues[case.exercise].setdefault(case.key, case)  # a team's work is marked once
         self.queues = {name: cases for name, cases in self.queues.items() if cases}
 
@@ -85,10 +87,8 @@ class Desk:
         student = line.submission.key
         doubts = {name: [why] for name, why in grade.waiting.items()} | {WHOLE: grade.questions}
         for name in self.queues if not grade.excused else ():
-            about, decision = (
-                basis(line.submission, outcome, name, self.intake),
-                self.decisions.get((student, name)),
-            )
+            about = basis(line.submission, outcome, name, self.intake)
+            decision = self.decisions.get((student, name))
             if doubts.get(name) or (decision and decision.basis == about):
                 key = hashlib.sha256(ascii((self.seed, student, name)).encode()).hexdigest()[:16]
                 yield Case(key, line, name, about, doubts.get(name, []))
@@ -99,6 +99,12 @@ class Desk:
     def answer(self, case: Case) -> Graded | None:
         has_work = case.exercise != WHOLE and case.line.submission.uploads
         return self.results.outcome(case.student).exercises.get(case.exercise) if has_work else None
+
+    def code(self, case: Case) -> dict[str, str]:
+        """The student's answers by their titles, since a written one may be about them."""
+        answers, items = self.results.outcome(case.student).exercises, self.intake.items
+        coded = (name for name in answers if not items[name].question and not name.endswith(HIDDEN))
+        return {items[name].title: answers[name].text for name in coded if answers[name].text}
 
     def decision(self, case: Case) -> Decision | None:
         found = self.decisions.get(case.place)

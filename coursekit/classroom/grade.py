@@ -73,6 +73,8 @@ def grade_class(
     chosen = course.lesson(lesson) if course else remembered_lesson(out, lesson)
     paper, last = chosen.paper, Intake.load(out) if (out / FILE).exists() else Intake([], {}, [])
     deadline = _deadline(last.deadline, due, late_penalty, max_penalty)
+    if (out / FILE).exists():
+        private_seed(out, chosen.number, seed)  # which refuses another lesson's folder
     if not paper.private_file and any(item.is_private for item in last.items.values()):
         raise InputError(
             f"{out}: these results were marked with private/{chosen.name}.py, which {chosen.root} now lacks. "
@@ -114,9 +116,8 @@ def grade_class(
     (out / UNFINISHED).unlink()
     made = Results(out, intake, ledger).publish()
     title, out_of = (made.book.title, made.book.out_of) if made.book else (None, None)
-    is_held_back = bool(paper.private) and not intake.is_released
     return Report(
-        made.grades, intake.max_score, marked, title, out_of, made.pairs, made.has_zip, is_held_back
+        made.grades, intake.max_score, marked, title, out_of, made.pairs, made.has_zip, bool(intake.held)
     )
 
 

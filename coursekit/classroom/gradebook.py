@@ -63,6 +63,8 @@ class Gradebook:
         self.sheet, self.max_score = Sheet.read(path, is_header, expected), max_score
         self.is_canvas = bool(names := _canvas_names(folded_titles := list(map(folded, self.sheet.titles))))
         if names:
+            if is_for_term and not column:  # never in the only assignment, which may be a lab's
+                column = next((title for title in titles if _columns_called(self.sheet, [title])), titles[0])
             self.column, self.roster = _read_canvas(self.sheet, names, column, titles, max_score)
         elif is_for_term and _is_moodle_export(folded_titles):
             self.column, self.roster = _read_moodle_export(self.sheet, column or titles[0])
@@ -195,19 +197,22 @@ def _points_row(sheet: Sheet, name: str, first_student: int) -> int | None:
     return rows[0] if rows else None
 
 
+def _columns_called(sheet: Sheet, wanted: Sequence[str]) -> list[int]:
+    """An assignment also goes by its title alone, or its id."""
+    matches = ((title, ASSIGNMENT.fullmatch(title)) for title in map(folded, sheet.titles))
+    names = ({title, *(match.groups() if match else ())} for title, match in matches)
+    return [i for i, options in enumerate(names) if options.intersection(map(folded, wanted))]
+
+
 def _canvas_column(sheet: Sheet, column: str | None, lesson_titles: Sequence[str], people: list[int]) -> int:
-    wanted, titles = set(map(folded, [column] if column else lesson_titles)), list(map(folded, sheet.titles))
-    assignments = {i: match for i, title in enumerate(titles) if (match := ASSIGNMENT.fullmatch(title))}
-    names = (
-        {title, *(assignments[i].groups() if i in assignments else ())} for i, title in enumerate(titles)
-    )
-    named = [i for i, options in enumerate(names) if wanted & options]
+    named = _columns_called(sheet, [column] if column else lesson_titles)
+    assignments = [i for i, title in enumerate(sheet.titles) if ASSIGNMENT.fullmatch(folded(title))]
     if len(named) == 1:
         return named[0]
     if not named and (column or not assignments):
-        return len(titles)
+        return len(sheet.titles)
     if len(assignments) == 1 and not any(sheet.cell(row, *assignments) for row in people):
-        return next(iter(assignments))
+        return assignments[0]
     raise InputError(
         f"{sheet.path}, line {sheet.header + 1}: it is not clear which column is this lesson's. "
         f"Give --column one of {', '.join(repr(sheet.titles[i]) for i in assignments)}, or a new title."

@@ -93,7 +93,8 @@ def combine(
     by_hand = {name: d.score for name, d in decisions.items() if d.score is not None} | override.scores
     grade.total, grade.decisions, grade.most = by_hand.get(WHOLE), decisions, intake.max_score
     grade.overridden = bool(override.added or override.excused or by_hand.keys() - _written(intake))
-    grade.notes = outcome.notes + override.notes + (decisions[WHOLE].comments if WHOLE in decisions else [])
+    notes = [note for about, note in override.notes if about not in intake.held]
+    grade.notes = outcome.notes + notes + (decisions[WHOLE].comments if WHOLE in decisions else [])
     grade.copied = intake.copies.get(submission.student, {})
     _add_up(grade, outcome, by_hand, override, points)
     if override.scores and not outcome.exercises and grade.score is None:

@@ -50,6 +50,11 @@ class Intake:
         return {name: item.points for name, item in self.items.items()}
 
     @property
+    def held(self) -> set[str]:
+        """The exercises of which students are told nothing yet."""
+        return {name for name, item in self.items.items() if item.is_private and not self.is_released}
+
+    @property
     def max_score(self) -> float:
         return round(sum(self.points.values()), 6)
 

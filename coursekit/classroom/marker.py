@@ -55,6 +55,7 @@ class Graded:
     provisional: float = 0  # what it has earned for sure, even if it needs review
     text: str = ""  # the student's code for it, or their written answer
     grams: list[int] = field(default_factory=list)  # of that text: see similar.py
+    pictures: list[str] = field(default_factory=list)  # in a written answer
 
 
 @dataclass
@@ -205,7 +206,8 @@ def _written(reply: Reply | None) -> Graded:
     if not reply.text:
         return Graded(0)
     text, grams = feedback.printable(reply.text), sorted(grams_of(reply.text, is_code=False))
-    return Graded(None, feedback.printable(reply.results), BY_HAND, text=text, grams=grams)
+    results = feedback.printable(reply.results)
+    return Graded(None, results, BY_HAND, text=text, grams=grams, pictures=reply.pictures)
 
 
 def _words(assignment: Assignment, mark: Mark) -> str:

@@ -37,7 +37,7 @@ class Override:
 
     scores: dict[str, float] = field(default_factory=dict)
     ids: list[str] = field(default_factory=list)  # who this is in the gradebook; several, for a team
-    notes: list[str] = field(default_factory=list)
+    notes: list[tuple[str, str]] = field(default_factory=list)  # each with the exercise that it is about
     reasons: dict[str, str] = field(default_factory=dict)  # for each score, the notes on its lines
     added: dict[str, float] = field(default_factory=dict)
     excused: set[str] = field(default_factory=set)
@@ -145,7 +145,7 @@ def _take_marks(override: Override, row: Row, points: Mapping[str, float]) -> No
         if (more := number(row.add.removeprefix("'"))) is None or abs(more) > most:
             raise InputError(f"`add` must be a number from -{most:g} to {most:g}, not {row.add!r:.40}.")
         override.added[exercise] = override.added.get(exercise, 0) + more
-    override.notes += [row.note] * bool(row.note)
+    override.notes += [(exercise, row.note)] * bool(row.note)
 
 
 def _set_score(override: Override, exercise: str, row: Row, most: float) -> None:
@@ -169,7 +169,10 @@ def _take_terms(override: Override, row: Row) -> None:
     if row.days_late and (days is None or override.days_late not in (None, days)):
         raise InputError(f"Give `days_late` once, as a number from 0 up, not {row.days_late!r:.40}.")
     if row.extension and read_days(row.extension) is None:
-        read_moment(row.extension)
+        try:
+            read_moment(row.extension)
+        except InputError as error:
+            raise InputError(f"An extension is a number of days, or a date. {error}") from error
     if row.extension and override.extension not in ("", row.extension):
         raise InputError("An earlier line gives a different extension.")
     override.ids, override.extension = ids or override.ids, row.extension or override.extension

@@ -34,8 +34,7 @@ def comment(intake: Intake, grade: Grade) -> str:
 
 
 def _for_student(template: str, intake: Intake, grade: Grade, **values: object) -> str:
-    held = {name for name, item in intake.items.items() if item.is_private and not intake.is_released}
-    return render(f"classroom/templates/{template}", intake=intake, grade=grade, held=held, **values)
+    return render(f"classroom/templates/{template}", intake=intake, grade=grade, held=intake.held, **values)
 
 
 def class_page(

@@ -8,7 +8,7 @@ import ast
 import builtins
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -131,11 +131,19 @@ def _overlap(answers: Sequence[Sequence[int]], given: Collection[int], expected:
 
     owners = np.repeat(np.arange(len(answers)), list(map(len, answers)))
     every = np.concatenate([np.array(answer, np.int64) for answer in answers])
-    grams, places, holders = np.unique(every, return_inverse=True, return_counts=True)
+    grams, places = np.unique(every, return_inverse=True)
+    holders = np.bincount(places, _votes(answers, {*given, *expected})[owners]).round(6)
     is_telling = (holders <= _most_holders(sum(map(bool, answers)))) & ~np.isin(grams, list(given))
     weights, kept = np.where(np.isin(grams, list(expected)), EXPECTED, 1), is_telling[places]
     held = sparse.csr_array((weights[places[kept]], (owners[kept], places[kept])), (len(answers), len(grams)))
     return Overlap(held.sum(axis=1), sparse.triu(held @ held.sign().T, k=1))
+
+
+def _votes(answers: Sequence[Sequence[int]], published: set[int]) -> Any:
+    """Towards making a gram common. A few who all have one long answer, unlike ours, share a single vote."""
+    own = [tuple(gram for gram in answer if gram not in published) for answer in answers]
+    sizes, most = Counter(own), min(MANY, sum(map(bool, answers)) / 2)
+    return np.array([1 / sizes[o] if len(o) >= ANSWER_WEIGHT and sizes[o] <= most else 1 for o in own])
 
 
 def _alike(overlap: Overlap, weight: float, share: float) -> dict[tuple[int, int], tuple[float, float]]:

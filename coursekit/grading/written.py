@@ -13,9 +13,11 @@ from coursekit.grading.cells import MAX_MEGABYTES
 from coursekit.grading.exercise import Criterion, Exercise
 from coursekit.grading.scheme import are_points
 
-HEADING, PLACEHOLDER = "### Written answer: {}", "*Double-click this cell, and write your answer here.*"
+HEADING = "### Written answer: {}"
+PLACEHOLDER = "*Click this cell and press Enter. Then write your answer in place of these words.*"
 NOTICE = "*A person marks this answer. Write it in the cell below.*"
 OUR_ID = re.compile(r"(\d\d|question|answer)(-\d+)+")
+PICTURES, MAX_PICTURES = ("image/png", "image/jpeg", "image/gif"), 5_000_000  # characters of base 64, in all
 MAX_ANSWER, MAX_RESULTS, MAX_RUBRIC = 20_000, 4000, 9  # a rubric's lines are ticked with the keys 1 to 9
 
 Json = dict[str, Any]  # a notebook's cell
@@ -49,6 +51,7 @@ class Question:
 class Reply:
     text: str
     results: str  # what the student's cells printed, in the section that it ends
+    pictures: list[str]  # that they pasted in, as data URLs
 
 
 def _by_hand(*_: object) -> None:
@@ -113,16 +116,33 @@ def replies_in(file: Path, questions: Sequence[Question]) -> dict[str, Reply]:
             theirs.replace(PLACEHOLDER, "").strip() or _strays(cells, len(questions)), MAX_ANSWER
         )
         if text or question.name not in found:  # a copy of the question may be left blank
-            found[question.name] = Reply(text, _results(cells[: lines[end - 1][0] + 1], lines[start][0]))
+            place, so_far = lines[start][0], cells[: lines[end - 1][0] + 1]
+            found[question.name] = Reply(text, _results(so_far, place), list(_pictures(so_far[place:])))
     return found
 
 
 def _strays(cells: Sequence[Json], questions: int) -> str:
     """Prose in cells that the student added, where an answer may be. Some editors change every cell's id."""
-    prose = [cell for cell in cells if cell.get("cell_type") == "markdown"]
+    prose = [cell for cell in cells if cell.get("cell_type") != "code" or _is_all_comments(cell)]
     added = [cell for cell in prose if not OUR_ID.fullmatch(str(cell.get("id")))]
     is_telling = questions == 1 and 2 * len(added) < len(prose)
     return "\n\n".join(_text(cell.get("source")) for cell in added).strip() if is_telling else ""
+
+
+def _is_all_comments(cell: Json) -> bool:
+    return {line.lstrip()[:1] for line in _lines(cell)} - {""} == {"#"}
+
+
+def _pictures(cells: Sequence[Json]) -> Iterator[str]:
+    room = MAX_PICTURES
+    for bundle in (bundle for cell in cells for bundle in _table(cell.get("attachments")).values()):
+        for kind, data in _table(bundle).items():
+            if kind in PICTURES and (room := room - len(_text(data))) >= 0:
+                yield f"data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', _text(data))}"
+
+
+def _table(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
 
 
 def _cells_of(file: Path) -> Iterator[Json]:

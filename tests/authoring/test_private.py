@@ -241,3 +241,16 @@ def test_grading_refuses_to_do_quietly_without_the_instructors_own(root, graded,
     monkeypatch.chdir(root)
     with pytest.raises(InputError, match="in its own way"):
         grade_class(tmp_path / "inbox", "00", tmp_path / "new")
+
+
+def test_a_hidden_title_and_a_note_about_it_are_held_back_too(graded, tmp_path):
+    put(tmp_path / "out", {"overrides.csv": "student,exercise,add,note\nAna,steps_hidden,1,SECRET\nAna,,,Hello"})
+    seen = graded(TUNED)[1]
+    assert "Hello" in seen and "SECRET" not in seen and "unseen" not in seen
+    assert "<li>SECRET</li>" in graded(TUNED, release=True)[1]
+
+
+def test_another_lessons_folder_is_refused_as_that(graded, tmp_path):
+    graded(TUNED)
+    with pytest.raises(InputError, match="results of lesson 50"):
+        grade_class(tmp_path / "inbox", "00", tmp_path / "out", course=COURSE)

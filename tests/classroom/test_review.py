@@ -77,11 +77,10 @@ def test_an_answer_may_be_in_any_cell_or_in_a_script(course, answering, tmp_path
     assert replies_in(tmp_path / "a.py", [question])["why"].text == "Because."
 
 
-def test_an_answer_in_the_wrong_place_goes_to_a_person(answering, inbox, grade):
+@pytest.mark.parametrize("kind", ["markdown", "raw", "code"])
+def test_an_answer_in_the_wrong_place_goes_to_a_person(kind, answering, inbox, grade):
     cells = json.loads(answering(PLACEHOLDER))["cells"]
-    put(
-        inbox, {"ana.ipynb": json.dumps({"cells": [{"cell_type": "markdown", "source": "Because."}, *cells]})}
-    )
+    put(inbox, {"ana.ipynb": json.dumps({"cells": [{"cell_type": kind, "source": "# Because.\n"}, *cells]})})
     assert grade()["ana"].status == "needs_review"
 
 
@@ -169,3 +168,16 @@ def test_a_decision_outlasts_a_change_of_name_but_settles_no_later_doubt(
     (inbox / "oldname_LATE_16_1_a.ipynb").rename(inbox / "flo_LATE_16_1_a.ipynb")
     assert scores(grade()) == {"flo": 13}
     assert scores(grade(late_penalty=10)) == {"flo": None} and Desk(out).waiting(WHOLE)
+
+
+def test_a_written_answer_is_shown_with_its_pictures_and_the_students_code(answering, inbox, grade, out):
+    work = json.loads(
+        answering("Max says: ![a](attachment:a)", notebook("def triple(n): return max(3 * n, n)"))
+    )
+    work["cells"][-1]["attachments"] = {"a": {"image/png": 'QUJD"\n', "image/svg+xml": "PHN2Zz4="}, "b": 3}
+    put(inbox, {"Max.ipynb": json.dumps(work)})
+    grade()
+    with reviewing(out) as address:
+        page = fetch(address + next(iter(Desk(out).queues["why"])))[1]
+    assert re.findall(r'<img src="([^"]*)"', page) == ["data:image/png;base64,QUJD"]
+    assert "▮▮▮ says" in page and "return max(3 * n, n)" in page

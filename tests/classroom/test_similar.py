@@ -107,3 +107,9 @@ def test_grade_lists_the_pair_and_changes_no_mark(inbox, out, has_sandbox):
     put(out, {"overrides.csv": "student,exercise,score,partner\nbo,,,=ana\n"})
     grade_class(inbox, "01", out, trust=not has_sandbox, jobs=1)
     assert len(table(out / "similar.csv")) == 1
+
+
+def test_a_ring_of_copiers_does_not_make_its_answer_common():
+    ring = {f"ring{i}": disguised(RECURSIVE_ASTAR) if i % 2 else RECURSIVE_ASTAR for i in range(7)}
+    others = {f"other{i}": answer_source("path_to") for i in range(13)}
+    assert set(pairs_among(**ring, **others)) == set(combinations(ring, 2))

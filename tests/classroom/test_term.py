@@ -182,3 +182,26 @@ def test_a_run_that_was_cut_short_is_not_added_up(inbox, grade, out, tmp_path, m
 def test_names_that_differ_only_in_their_order(term):
     lesson = ["Li Bo,2,10,graded", "Bo Li,4,10,graded", "???,6,10,graded"]
     assert term(lesson, lesson) == {"Li Bo": 20, "Bo Li": 40, "???": 60}
+
+
+def test_a_lead_that_may_be_luck_counts_for_little(term, tmp_path):
+    rows = ["ana,1600,100", "bo,1599,100", "cy,1550,100", "di,1000,100", "★ champion,1900,500"]
+    put(tmp_path, {"cup/standings.csv": "\n".join(["name,rating,margin", *rows])})
+    assert term(others=[tmp_path / "cup"], last_place=40) == {"ana": 100, "bo": 99.8, "cy": 80.2, "di": 40}
+
+
+@pytest.mark.parametrize("lab", ["", "7"])
+def test_the_total_never_goes_in_a_labs_column(lab, term, tmp_path):
+    put(tmp_path, {"export.csv": f"Student,ID,Lab 1 (5)\n Points Possible,,20\nAna,12,{lab}"})
+    term(["Ana,7.5,10,graded,12"], gradebook=tmp_path / "export.csv")
+    assert [row[2:] for row in table(term.report.gradebook)] == [
+        ["Lab 1 (5)", "Term"],
+        ["20", "100"],
+        [lab, "75"],
+    ]
+
+
+def test_a_line_that_is_there_twice_is_named(term, tmp_path):
+    put(tmp_path, {"exam.csv": "student,score,max_score\nana,5,10\nbo,5,10\nana,6,10"})
+    with pytest.raises(InputError, match="line 4: 'ana' is also on line 2"):
+        term(others=[tmp_path / "exam.csv"])

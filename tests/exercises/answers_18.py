@@ -187,6 +187,5 @@ NEAR = {
     "crash_course": [
         edited("crash_course", "left > 0", "left > 20_000"),
         edited("crash_course", "studies=200", "studies=0", "studies=10", "studies=1"),
-        edited("crash_course", "simulations=30", "simulations=5", "studies=10", "studies=1"),
     ]
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median
 
 from coursekit.classroom.names import folded
 from coursekit.classroom.results import bring_up_to_date
@@ -59,12 +60,15 @@ def _marks(path: Path) -> list[Entry]:
 def _entries(path: Path) -> Iterator[Entry]:
     wanted = "student", "score", "max_score"
     sheet = Sheet.read(path, lambda row, _: set(wanted) <= set(row), f"the columns {', '.join(wanted)}")
+    first_lines = dict[tuple[str, ...], int]()
     for row in sheet.body():
-        name, score, most = (
-            sheet.text(row, "student"),
-            sheet.under(row, "score"),
-            number(sheet.under(row, "max_score")),
-        )
+        name, id_, login = who = tuple(sheet.text(row, title) for title in ("student", "id", "login"))
+        if name and (first := first_lines.setdefault(who, row)) != row:
+            raise InputError(
+                f"{path}, line {row + 1}: {name!r:.100} is also on line {first + 1}. Delete one, or if they "
+                "are two people, give each an `id`."
+            )
+        score, most = sheet.under(row, "score"), number(sheet.under(row, "max_score"))
         status = folded(sheet.under(row, "status") or ("graded" if number(score) is not None else score))
         state, earned = STATES.get(status, UNSETTLED), number(score)
         is_mark = earned is not None and most and 0 <= earned <= most
@@ -75,33 +79,28 @@ def _entries(path: Path) -> Iterator[Entry]:
         if state == SETTLED and not is_mark:
             state = UNSETTLED
         percent = 100 * (earned or 0) / (most or 1) * (state == SETTLED)
-        yield Entry(
-            name,
-            sheet.text(row, "id"),
-            sheet.text(row, "login"),
-            state,
-            percent,
-            sheet.text(row, "enrolled_as"),
-        )
+        yield Entry(name, id_, login, state, percent, sheet.text(row, "enrolled_as"))
 
 
 def _tournament(folder: Path, last_place: float) -> Iterator[Entry]:
-    """From 100 for the first student down to `last_place`, in even steps. Equal ratings share the higher."""
+    """From 100 for the first student down to `last_place`, by how many are above each."""
     sheet = Sheet.read(folder / "standings.csv", lambda row, _: {"name", "rating"} <= set(row), "standings")
     rows = [row for row in sheet.body() if not sheet.under(row, "name").startswith("★")]
     ratings = {row: rating for row in rows if (rating := number(sheet.under(row, "rating"))) is not None}
-    ranked = sorted(ratings.values(), reverse=True)
+    margin = median([number(sheet.under(row, "margin")) or 0 for row in ratings] or [0])
     for row in rows:
-        above = ranked.index(ratings[row]) if row in ratings else 0
-        percent = 100 - (100 - last_place) * above / max(1, len(ranked) - 1)
-        yield Entry(
-            sheet.text(row, "name"),
-            sheet.text(row, "id"),
-            "",
-            SETTLED if row in ratings else UNSETTLED,
-            percent,
+        above = (
+            sum(_lead(other - ratings[row], margin) for other in ratings.values()) if row in ratings else 0
         )
+        percent = 100 - (100 - last_place) * above / max(1, len(ratings) - 1)
+        state = SETTLED if row in ratings else UNSETTLED
+        yield Entry(sheet.text(row, "name"), sheet.text(row, "id"), "", state, percent)
     if (file := folder / "problems.csv").is_file():
         sheet = Sheet.read(file, lambda row, _: {"name", "problem"} <= set(row), "problems")
         refused = (row for row in sheet.body() if folded(sheet.under(row, "problem")) == "not entered")
         yield from (Entry(sheet.text(row, "name"), state=UNSETTLED) for row in refused)
+
+
+def _lead(gap: float, margin: float) -> float:
+    """How far one rating counts as above another. A gap within the margin may be luck, and counts less."""
+    return 0 if gap <= 0 else gap / max(gap, margin)
