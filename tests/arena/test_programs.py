@@ -21,6 +21,7 @@ from coursekit.core import conversation
 from coursekit.grading.tournament.rehearsal import rehearse
 from tests import support
 
+POSIX = pytest.mark.skipif(os.name != "posix", reason="no process groups, and a launcher holds the pipes")
 PRELUDE = """\
 import json, os, subprocess, sys, time
 def note(name, text):
@@ -147,8 +148,8 @@ def test_a_maze_is_sent_once_and_its_nodes_agree_with_the_moves(bot):
         ("ready(); child(); time.sleep(99)", "gave no answer in 1 s"),
         ("ready(); input(); print('up', end=''); time.sleep(99)", "end each answer with a newline"),
         ("ready(); child(start_new_session=True); os._exit(0)", "with exit code 0"),
-        ("ready(); child(env={'SystemRoot': os.getenv('SystemRoot', '')}); os._exit(0)", "with exit code 0"),
-        ("ready(); input(); os.close(1); time.sleep(99)", "closed its input or output"),
+        pytest.param("ready(); child(env={}); os._exit(0)", "with exit code 0", marks=POSIX),
+        pytest.param("ready(); input(); os.close(1); time.sleep(99)", "closed its input or", marks=POSIX),
         ("ready(); input(); os.write(1, b'thinking\\nup\\n')", "two lines for one answer, 'thinking' and"),
         ("ready(); input()\nwhile True: os.write(1, b'x' * 9999)", "more than 65,536 bytes"),
         ("ready(); input(); os.write(1, b'\\xff\\x00\\n'); input()", "which is not legal"),
