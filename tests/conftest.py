@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from coursekit import games
+from coursekit.core.files import kernel_cache
 from coursekit.grading import diagnosis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -39,13 +40,10 @@ def private_home():
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
         pytest.MonkeyPatch.context() as patch,
     ):
-        for name in (
-            "JUPYTER_CONFIG_DIR",
-            "JUPYTER_DATA_DIR",
-            "JUPYTER_RUNTIME_DIR",
-            "IPYTHONDIR",
-            "XDG_DATA_HOME",
-        ):
+        if sys.platform == "win32":  # where the cache would move with the data, and be compiled again
+            patch.setenv("COURSEKIT_CACHE", str(kernel_cache().parent))
+        jupyter = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
+        for name in (*jupyter, "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
             patch.setenv(name, str(Path(home, name)))
         yield
 

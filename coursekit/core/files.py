@@ -78,7 +78,9 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"{path}: cannot write here ({error.strerror}).") from error
+        is_locked = os.name == "nt" and isinstance(error, PermissionError)  # as by a spreadsheet
+        advice = " If it is open in another program, close it." * is_locked
+        raise InputError(f"{path}: cannot write here ({error.strerror}).{advice}") from error
 
 
 def save_versioned(path: Path, kind: str, version: int, fields: dict[str, Any]) -> None:

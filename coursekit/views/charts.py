@@ -140,9 +140,8 @@ def live(stages: Iterable[Callable[[], Chart]]) -> None:
     try:
         for draw in stages:
             if time.monotonic() > due:
-                with (
-                    uninterrupted()
-                ):  # a stop inside matplotlib, above all while it loads, breaks later charts
+                # A stop inside matplotlib, above all while it loads, breaks later charts.
+                with uninterrupted():
                     show(draw())
                     show, due = place.update, time.monotonic() + REDRAW_SECONDS
     finally:  # so that after a stop, too, it shows how far the work got

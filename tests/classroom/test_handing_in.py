@@ -1,5 +1,6 @@
 """`handout`, `submit` and `gradescope`."""
 
+import io
 import json
 import os
 import shutil
@@ -170,7 +171,7 @@ def test_the_autograder_zip_keeps_its_seed_and_has_no_solutions(tmp_path):
         with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
             seeds.add(archive.read("seed.json"))
             assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
-            wheel = zipfile.ZipFile(archive.open(archive.namelist()[-1]))
+            wheel = zipfile.ZipFile(io.BytesIO(archive.read(archive.namelist()[-1])))
             assert not [name for name in wheel.namelist() if "solutions" in name or "bundled" in name]
     assert len(seeds) == 1
 
