@@ -22,10 +22,7 @@ from coursekit.grading.paper import HIDDEN
 
 SHORTEST_NAME, SHORTEST_ID = 3, 5  # shorter ones are ordinary words, and the numbers in an answer
 MAX_COMMENT = 2000
-PYTHON_WORDS = {
-    *keyword.kwlist,
-    *vars(builtins),
-}  # to blank every `max` would hide Max's code, and tell whose
+PYTHON_WORDS = {*keyword.kwlist, *vars(builtins)}  # to blank every `max` would show that the code is Max's
 
 
 @dataclass(frozen=True)

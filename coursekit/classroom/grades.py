@@ -17,7 +17,6 @@ from coursekit.classroom.overrides import Override
 from coursekit.classroom.sheets import write_table
 from coursekit.grading.exercise import DIGITS
 
-SLUG_DIGITS = 8
 UNLISTED = "Only overrides.csv has this name."
 HOW_LATE = (
     "Nothing here says how late it was, if at all. Give the days in `coursekit review`, or as days_late."
@@ -81,7 +80,7 @@ class Grade:
 def slug(student: str) -> str:
     """A file name that is safe on every system, and different for every student."""
     readable = re.sub(r"[^\w-]+", "_", student).strip("_-")[:40]
-    return f"{readable}-{hashlib.sha256(student.encode()).hexdigest()[:SLUG_DIGITS]}".lstrip("-")
+    return f"{readable}-{hashlib.sha256(student.encode()).hexdigest()[:8]}".lstrip("-")
 
 
 def combine(

@@ -1,6 +1,7 @@
 """The results of one lesson, made from what is stored in its folder. This runs nobody's code."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from coursekit.classroom import pages
 from coursekit.classroom.decisions import FOLDER, WHOLE, Decision, load_decisions
 from coursekit.classroom.gradebook import Gradebook
-from coursekit.classroom.grades import SLUG_DIGITS, Grade, combine, slug, write_grades
+from coursekit.classroom.grades import Grade, combine, slug, write_grades
 from coursekit.classroom.intake import EXPORT, FILE, Intake
 from coursekit.classroom.ledger import Ledger
 from coursekit.classroom.lines import Line, known_names, line_up, own_line
@@ -105,7 +106,7 @@ class Results:
             grades = list(self._write_feedback(archive))
         if not archive.namelist():
             returned.unlink()
-        _remove_other_pages(out / "feedback", grades)
+        _remove_old_pages(out, grades)
         if self.book:
             self._fill_in(self.book, grades)
         self.ledger.save()
@@ -172,11 +173,12 @@ def _write_pairs(path: Path, pairs: list[Pair]) -> None:
     write_table(path, [("student", "other", "evidence", "share", "exercises"), *rows])
 
 
-def _remove_other_pages(folder: Path, grades: list[Grade]) -> None:
-    """A page for someone who has been renamed, or has gone, would show a mark that no longer stands."""
-    current = {grade.slug[-SLUG_DIGITS:] for grade in grades if grade.submitted}
-    for page in folder.glob(f"*{'[0-9a-f]' * SLUG_DIGITS}.html"):
-        if page.stem[-SLUG_DIGITS:] not in current:
+def _remove_old_pages(out: Path, grades: list[Grade]) -> None:
+    """Those of the last results, for anyone who has been renamed or has gone. Their marks no longer stand."""
+    listed = (out / "grades.csv").read_bytes() if (out / "grades.csv").is_file() else b""
+    current = {grade.slug for grade in grades if grade.submitted}
+    for page in (out / "feedback").glob("*.html"):
+        if page.stem not in current and b"feedback/" + os.fsencode(page.name) in listed:
             page.unlink()
 
 

@@ -82,11 +82,13 @@ def _bring_along(runtime: Path, drive: Path) -> None:
     """Marks are joined. Of two other files with one name, Drive's keeps the name, and neither is lost."""
     for file in sorted(filter(Path.is_file, runtime.rglob("*"))):
         name, content = file.relative_to(runtime), file.read_bytes()
-        if not (target := drive / name).exists():
-            write_bytes(target, content)
-        elif name.parts[:2] == (STATE_FOLDER, "progress"):
+        target = drive / name
+        if name.parts[:2] == (STATE_FOLDER, "progress"):
             with suppress(InputError):  # a damaged record is left as it is
                 note_attempt(target, load_entry(file) or Entry(0))
+                file.unlink()  # or running this cell again would bring back an older answer
+        elif not target.exists():
+            write_bytes(target, content)
         elif name.parts[0] == "notebooks" and target.read_bytes() != content:
             other = target.with_stem(f"{target.stem}-{hashlib.sha256(content).hexdigest()[:4]}")
             write_bytes(other, content)

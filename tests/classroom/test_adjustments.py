@@ -172,7 +172,7 @@ def test_a_misspelt_name_makes_no_new_student(line, inbox, grade, out):
 def test_a_renamed_student_leaves_no_page_with_an_old_mark(inbox, grade, out):
     put(inbox, {"ana.ipynb": WEAK, "bo.ipynb": GOOD})
     grade()
-    put(out, {"feedback/my notes.html": "mine"})
+    put(out, {"feedback/notes-20270201.html": "mine"})
     (inbox / "ana.ipynb").rename(inbox / "anna.ipynb")
     pages = {f"{one.slug}.html" for one in grade().values()}
-    assert {page.name for page in (out / "feedback").iterdir()} == pages | {"my notes.html"}
+    assert {page.name for page in (out / "feedback").iterdir()} == pages | {"notes-20270201.html"}

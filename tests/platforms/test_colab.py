@@ -54,6 +54,7 @@ def test_mounting_drive_late_loses_neither_side(is_drives_better, run, tmp_path)
     run("monday", work(answers[is_drives_better], "old"))
     run("tuesday", work(answers[not is_drives_better], "new"), drive="not mounted")
     assert "Hello: 9 / 10" in run("tuesday", "print(check.progress())")
+    assert not list((tmp_path / "tuesday").rglob("towards.json"))
     kept = (tmp_path / "drive" / "coursekit" / "notebooks").glob("agent*.json")
     assert {file.name == "agent.json": file.read_text() for file in kept} == {True: "old", False: "new"}
 
