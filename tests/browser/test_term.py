@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import contextmanager
+from statistics import fmean
 
 import pytest
 from playwright.sync_api import expect
@@ -58,10 +59,8 @@ class Instructor:
     def downloads(self, name, work, first_id, late=()):
         """Moodle numbers the class afresh for each assignment."""
         ids = {student: first_id + i for i, student in enumerate(CLASS)}
-        lines = [
-            "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified "
-            "(submission),Feedback comments"
-        ]
+        titles = "Identifier,Full name,Email address,Status,Grade,Maximum Grade"
+        lines = [f"{titles},Last modified (submission),Feedback comments"]
         for student, number in ids.items():
             when = (
                 f'"Monday, {4 if student in late else 1} February 2027, 9:00 AM"' if student in work else "-"
@@ -115,12 +114,12 @@ def marks_by_hand(page, address):
     page.goto(address)
     expect(page.get_by_text("5 to mark")).to_be_visible()
     accessible(page)
-    press("1")
+    press("2")
     expect(page.get_by_text("no_such_package.search").first).to_be_visible()
     expect(page.get_by_text("A package is missing here").first).to_be_visible()
     accessible(page)
     press("s", "6", "Enter")
-    press("2")
+    press("1")
     for place in range(4):
         assert not any(student in page.content() for student in CLASS)
         if place == 0:
@@ -195,7 +194,12 @@ def test_one_term(page, tmp_path):
         student: max(100 * first.get(student, 0) / most, second * (student in CLASS[:4]))
         for student in CLASS[:6]
     }
-    league = {"Ana Núñez": 100, "Bo Li": 50}
+    (ana, bo), margins = (
+        [float(instructor.reads("league/standings.csv", "name", column)[student]) for student in entries]
+        for column in ("rating", "margin")
+    )
+    league = {"Ana Núñez": 100, "Bo Li": 100 - 50 * min(1, (ana - bo) / fmean(margins))}
+    assert league["Bo Li"] < 90
     totals = instructor.reads("term-gradebook.csv", "Email address", "Term")
     assert {s: float(totals[email(s)]) for s in best} == pytest.approx(
         {s: (best[s] + 2 * league.get(s, 0)) / 3 for s in best}, abs=0.01
