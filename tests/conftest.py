@@ -1,3 +1,4 @@
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from hypothesis import settings
 
 from coursekit import games
 from coursekit.core.files import kernel_cache
+from coursekit.core.parallel import PACKAGE
 from coursekit.grading import diagnosis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -23,6 +25,7 @@ def pytest_sessionstart(session):
     workers = session.config.getoption("numprocesses", None)
     is_whole = session.config.args_source == pytest.Config.ArgsSource.TESTPATHS  # a few files need few games
     if workers and is_whole and not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(PACKAGE, quiet=1)  # as an install does, even if Python keeps no bytecode
         packages = [package.name for package in iter_modules(games.__path__, f"{games.__name__}.")]
         programs = [f"import {name} as game; getattr(game, 'warm_up', list)()" for name in packages]
         with ThreadPoolExecutor(workers) as pool:

@@ -1,6 +1,7 @@
 """A course's course.toml, and the games of its own that it names."""
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import read_text, read_toml
 
 MANIFEST, VERSION = "course.toml", 1
+MAY_BE_IMPORTED = re.compile(r"(?:\bfrom|\bimport|,)[\s\\.]*(?=([^\s\\.,;#]+))")
 
 
 def bundled_root() -> Path:
@@ -86,10 +88,13 @@ def with_imports(files: list[Path]) -> list[Path]:
 
 
 def _imported_from(folder: Path, file: Path) -> Iterator[Path]:
-    if not any(folder.glob("*.py")):
+    if not (modules := {module.stem for module in folder.glob("*.py")}):
+        return
+    source = read_text(file, own_games.MAX_MEGABYTES)
+    if modules.isdisjoint(MAY_BE_IMPORTED.findall(source)):  # parsing is slow, and most files import none
         return
     with suppress(SyntaxError):  # running the file will say so
-        for node in ast.walk(ast.parse(read_text(file, own_games.MAX_MEGABYTES))):
+        for node in ast.walk(ast.parse(source)):
             names = [a.name for a in node.names] if isinstance(node, ast.Import) else []
             names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
             yield from filter(Path.is_file, (folder / f"{name}.py" for name in names))

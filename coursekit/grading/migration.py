@@ -20,6 +20,7 @@ from typing import Any
 
 from coursekit.core.errors import InputError
 from coursekit.core.files import read_text
+from coursekit.core.manifest import bundled_root
 from coursekit.grading.moves import ROOT, Moves, module_in, our_moves, prefixes
 
 MAX_SCRIPT_MEGABYTES = 5
@@ -264,7 +265,8 @@ def run_file(file: Path) -> dict[str, Any]:
     sys.modules[module.__name__] = module  # dataclasses look their module up
     module.__file__ = str(file)
     try:
-        exec(compile(migrated(read_text(file, MAX_SCRIPT_MEGABYTES)), file, "exec"), vars(module))
+        source = read_text(file, MAX_SCRIPT_MEGABYTES)
+        exec(compile(source if _is_ours(file) else migrated(source), file, "exec"), vars(module))
     except (ImportError, AttributeError, TypeError) as error:
         lines = [
             line for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == str(file)
@@ -276,6 +278,13 @@ def run_file(file: Path) -> dict[str, Any]:
     finally:
         sys.modules.pop(module.__name__, None)
     return vars(module)
+
+
+def _is_ours(file: Path) -> bool:
+    """Today's exercises need no migration, which would take longer than running them."""
+    with suppress(OSError):
+        return file.read_bytes() == (bundled_root() / "exercises" / file.name).read_bytes()
+    return False
 
 
 def migrate_scripts(folder: Path) -> None:

@@ -6,6 +6,7 @@ from coursekit.course import kept
 from coursekit.grading import migration
 from coursekit.grading.migration import Migration
 from coursekit.grading.moves import Moves
+from tests.support import COURSE
 
 MOVES = Moves(
     {
@@ -165,3 +166,9 @@ def test_scripts_are_rewritten_but_not_through_links(made_up_moves, tmp_path):
     migration.migrate_scripts(copy)
     assert "search as finding" in (copy / "helper.py").read_text()
     assert (tmp_path / "original.py").read_text() == FINDING
+
+
+@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
+def test_our_exercises_name_nothing_that_has_moved_since_they_are_run_as_they_are(lesson):
+    source = lesson.file("exercises").read_text(encoding="utf-8")
+    assert migration.migrated(source) == source
