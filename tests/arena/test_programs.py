@@ -193,6 +193,7 @@ def test_windows_line_ends_and_chatter_on_standard_error_do_no_harm(bot, capsys)
     assert "decided" in capsys.readouterr().err
 
 
+@pytest.mark.full
 def test_processes_end_however_the_game_does(bot):
     stubborn = bot("child(start_new_session=True)\n" + ALWAYS("up") + "\ntime.sleep(99)")
 

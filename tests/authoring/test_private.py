@@ -173,6 +173,7 @@ def test_solved_obeys_lesson_and_a_handout_keeps_no_lesson_that_it_has_lost(tmp_
     assert left == {"00_welcome.ipynb", "00_welcome.py", "02_heuristics.ipynb"}
 
 
+@pytest.mark.full
 def test_a_scheme_gives_one_mark_in_the_notebook_and_in_the_class(tmp_path, monkeypatch, capsys):
     scheme = 'written = true\ndrop = ["path_to", "tour_estimate"]\npoints = { astar = 10, breadth_first = 0.7 }'
     put(tmp_path / "mine", {"course.toml": f'[[lesson]]\nname = "01_romania"\ntitle = "A*"\n{scheme}'})

@@ -128,6 +128,7 @@ def test_the_canvas_and_the_poster_draw_the_same_picture(page, show):
     assert np.abs(np.array(a, float) - np.array(b, float)).mean() < 3
 
 
+@pytest.mark.full
 def test_all_five_games_of_the_trailer_move_until_they_are_paused(page):
     def pictures(milliseconds_later):
         page.clock.run_for(milliseconds_later)

@@ -171,6 +171,7 @@ def test_newer_syntax_needs_review(line, inbox, grade):
     assert "added in Python 3.12" in grade()["ada"].doubts[0]
 
 
+@pytest.mark.full
 def test_a_mark_in_doubt_is_tried_again_by_the_next_run(inbox, grade, tmp_path):
     stall = (
         f"import os, time\ndef triple(n):\n    time.sleep(99 * os.path.exists({str(tmp_path / 'busy')!r}))"

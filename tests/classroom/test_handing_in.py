@@ -30,6 +30,7 @@ def test_a_handout_has_the_chosen_lessons_and_no_solutions(tmp_path):
     assert coursekit("build", "--solved", "x", cwd=tmp_path).returncode == 2
 
 
+@pytest.mark.full
 def test_a_handout_will_not_replace_a_course(my_course):
     assert coursekit("handout", my_course).returncode == 2
 

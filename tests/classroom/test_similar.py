@@ -91,6 +91,7 @@ def test_three_thousand_students():
     assert [(pair.student, pair.other) for pair in similar_pairs(work)] == [("s7", "s2999")]
 
 
+@pytest.mark.full
 def test_grade_lists_the_pair_and_changes_no_mark(inbox, out, has_sandbox):
     blank = [c.source for c in authored.notebook(COURSE.lesson("01"), False).cells if c.cell_type == "code"]
     hostile = disguised(STANDALONE_ASTAR) + "  # </pre><script>alert(1)</script>"

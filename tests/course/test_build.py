@@ -83,6 +83,7 @@ def test_a_bad_marker_stops_the_build(draft, old, new):
         build(draft)
 
 
+@pytest.mark.full
 def test_build_will_not_touch_a_learners_folder(my_course):
     result = coursekit("build", cwd=my_course)
     assert result.returncode == 2 and "no lessons in solutions/" in result.stderr

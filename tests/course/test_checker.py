@@ -26,6 +26,7 @@ def notebook(my_course):
     return run
 
 
+@pytest.mark.full
 def test_a_later_lesson_runs_the_last_passing_version_with_its_helpers(notebook):
     chatty = "def say(): print('it is mine')\n" + edited(
         "best_first", "    ticket =", "    say()\n    ticket ="
@@ -119,6 +120,7 @@ def test_mine_is_the_answer_that_passed_whatever_came_before_or_after(making, no
     assert [path.read_text() for path in my_course.glob("*/trained")] in ([], ["once"])
 
 
+@pytest.mark.full
 def test_an_answer_that_cannot_be_kept_runs_here_and_replaces_nothing(notebook):
     use = "check.mine('towards')((0, 0), (0, 3))"
     notebook("00", f"words = {TABLE}", LOOKUP, "check('towards', towards)")
@@ -137,6 +139,7 @@ def test_a_released_answer_that_was_kept_without_its_table_is_not_run(my_course,
     assert "Check it again" in capsys.readouterr().out
 
 
+@pytest.mark.full
 def test_hints_solutions_and_misnamed_answers(notebook, my_course):
     renamed = edited("towards", "def towards", "def other")
     shown = notebook(

@@ -35,9 +35,10 @@ def is_slow(name):
     return exercise_named(name)[1].is_slow
 
 
-def case(name, *rest, label=""):
-    """The default run leaves out the slow exercises."""
-    return pytest.param(name, *rest, id=f"{name}{label}", marks=[pytest.mark.full] * is_slow(name))
+def case(name, *rest, label="", is_extra=False):
+    """The default run leaves out the slow exercises, and whatever is extra."""
+    marks = [pytest.mark.full] * (is_extra or is_slow(name))
+    return pytest.param(name, *rest, id=f"{name}{label}", marks=marks)
 
 
 def require_passed(name, source, seeds):
@@ -100,7 +101,15 @@ def test_the_blank_is_not_started(name):
     assert name not in started(numbered([answer_source(name, solved=False)]))
 
 
-@pytest.mark.parametrize(("name", "mistake", "wrong"), [case(*row, label=f": {row[1]}") for row in MISTAKES])
+def mistake_cases():
+    """The default run tries one way of making each mistake."""
+    seen = set()
+    for name, mistake, wrong in MISTAKES:
+        yield case(name, mistake, wrong, label=f": {mistake}", is_extra=(name, mistake) in seen)
+        seen.add((name, mistake))
+
+
+@pytest.mark.parametrize(("name", "mistake", "wrong"), list(mistake_cases()))
 def test_a_typical_mistake_loses_marks_and_is_named(name, mistake, wrong):
     require_named(mark := marked(name, wrong), mistake)
     if is_slow(name):  # the others are drawn by the next test

@@ -71,10 +71,16 @@ def test_an_agent_plays_a_turn_based_game_with_the_games_own_rules(marked):
     "body",
     [
         "while True: pass",
-        "while True:\n        try:\n            while True: n += 1\n        except: pass",
-        "while True:\n        try: n += 1\n        except BaseException as error: continue",
+        pytest.param(
+            "while True:\n        try:\n            while True: n += 1\n        except: pass",
+            marks=pytest.mark.full,
+        ),
+        pytest.param(
+            "while True:\n        try: n += 1\n        except BaseException as error: continue",
+            marks=pytest.mark.full,
+        ),
         "import queue; queue.Queue().get()",
-        "import itertools; return (n for n in itertools.count())",
+        pytest.param("import itertools; return (n for n in itertools.count())", marks=pytest.mark.full),
     ],
 )
 def test_runaways_are_stopped(marked, body):

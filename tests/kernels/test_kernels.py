@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,6 +24,7 @@ def test_the_heap_agrees_with_heapq(operations):
         assert size == len(peer)
 
 
+@pytest.mark.full
 def test_the_cache_is_used_and_notices_a_change_two_files_away(tmp_path):
     package = tmp_path / "toy"
     package.mkdir()

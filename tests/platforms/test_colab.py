@@ -59,6 +59,7 @@ def test_mounting_drive_late_loses_neither_side(is_drives_better, run, tmp_path)
     assert {file.name == "agent.json": file.read_text() for file in kept} == {True: "old", False: "new"}
 
 
+@pytest.mark.full
 def test_progress_outlasts_a_runtime_once_drive_is_mounted(notebook, run, tmp_path):
     nbformat.validate(notebook)
     first = run("monday", answer_source("towards") + "check('towards', towards)\ncheck.solution('towards')")

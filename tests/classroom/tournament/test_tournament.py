@@ -312,6 +312,7 @@ def test_outside_programs_enter_in_any_language(hold, trust):
     assert not [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == ["sleep", "98.76"]]
 
 
+@pytest.mark.full
 def test_aliases_keep_real_names_off_the_pages_until_they_are_turned_off(hold, tmp_path):
     def pages():
         return "".join(page.read_text(encoding="utf-8") for page in sorted((tmp_path / "out").glob("*.html")))

@@ -132,6 +132,7 @@ def test_the_slopes_are_those_of_driving_the_race_again(monkeypatch):
     assert np.linalg.norm(found - again) < 0.4 * np.linalg.norm(again)  # nudges are not tiny, and fines curve
 
 
+@pytest.mark.full
 def test_practice_speeds_up_a_timid_driver():
     timid = dagger.DAgger.restored(shipped("champion").stored()).network
     list(timid.layers())[-1][1][1] -= 0.4  # the bias of the push
