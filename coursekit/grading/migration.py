@@ -22,6 +22,7 @@ from coursekit.core.errors import InputError
 from coursekit.core.files import read_text
 from coursekit.core.manifest import bundled_root
 from coursekit.grading.moves import ROOT, Moves, module_in, our_moves, prefixes
+from coursekit.grading.shipped import file_fingerprint
 
 MAX_SCRIPT_MEGABYTES = 5
 UNREADABLE = (SyntaxError, ValueError, OSError, RecursionError, MemoryError)
@@ -283,7 +284,7 @@ def run_file(file: Path) -> dict[str, Any]:
 def _is_ours(file: Path) -> bool:
     """Today's exercises need no migration, which would take longer than running them."""
     with suppress(OSError):
-        return file.read_bytes() == (bundled_root() / "exercises" / file.name).read_bytes()
+        return file_fingerprint(file) == file_fingerprint(bundled_root() / "exercises" / file.name)
     return False
 
 
